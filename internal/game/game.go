@@ -1,0 +1,156 @@
+// Package game is the contract between the engine and the games. The engine
+// owns players, move numbers, time, storage, races and results. A game's
+// package supplies pure rules, and never sees SQL, GraphQL or a clock.
+package game
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+// Definition is all that the engine knows of one kind of game.
+type Definition struct {
+	Kind Kind
+	// Scored games end FINISHED and rank by score. The others are won or lost,
+	// and rank by the time to win.
+	Scored bool
+	// WinsAreRaces makes a scored game's races count as its wins and losses.
+	WinsAreRaces bool
+
+	// Preset returns the rules behind a difficulty.
+	Preset func(Difficulty, Mode) Rules
+	// Deal returns a new puzzle on which play has not begun. The engine copies
+	// one dealt state for all the players of a race.
+	Deal func(Rules, Mode, *rand.Rand) State
+	// LoadRules and LoadState read what Save wrote.
+	LoadRules func([]byte) (Rules, error)
+	LoadState func([]byte) (State, error)
+
+	// Referee is for a game whose timed steps score players against each other,
+	// and nil otherwise. It gets every state on the puzzle, ended ones too, in
+	// place of State.Tick when one is due, and again after any Stop.
+	Referee func(states []State, at time.Time)
+}
+
+// Rules are a game's settings: a comparable struct, passed by value.
+type Rules interface {
+	Kind() Kind
+	// Check returns a BAD_USER_INPUT fault that names the setting out of range.
+	Check() error
+}
+
+// FixedLength is implemented by rules that set their own duration, which then
+// replaces a race's time limit.
+type FixedLength interface {
+	Length() time.Duration
+}
+
+// State is one player's puzzle and progress: a pointer to a struct that
+// encoding/json can store. The engine loads a fresh copy for each change and
+// drops it on an error, so the methods change it in place.
+type State interface {
+	// Check reports whether a loaded state is sound enough for the other
+	// methods to use without a panic.
+	Check() error
+	Rules() Rules
+	Progress() Progress
+
+	// Begin opens play: at once in a solo game, after the countdown in a race.
+	Begin(at time.Time)
+	// Repeats reports whether the move is one that was already accepted and
+	// changes nothing when sent again. The engine asks it of ended games.
+	Repeats(Move) bool
+	// Play applies a move to a game that has begun and not ended. Every step
+	// that was due by turn.Now has been taken.
+	Play(Move, Turn) (Effect, error)
+	// Tick takes the timed step that Progress().Due announced, after which Due
+	// must be later or zero.
+	Tick(at time.Time)
+	// Stop ends a game from outside, perhaps before Begin: by resignation,
+	// restart, expiry or a race's time limit. Progress().End is then reason.
+	Stop(reason EndReason, at time.Time)
+
+	// View builds what a viewer may see, and must not change the state, which
+	// concurrent viewers share.
+	View(h Header, isOwner bool) View
+}
+
+// Undoer is a State whose practice games can take a move back.
+type Undoer interface {
+	// Undo takes back the last move, and with it the loss that it caused. The
+	// engine calls it on running games and on those lost by a move.
+	Undo() error
+}
+
+// Move is a player's action: a plain value of a type in the game's package.
+// Two moves are the same if they have the same type and print the same.
+type Move any
+
+// Turn is what a move may use besides the state.
+type Turn struct {
+	Now time.Time
+	// Number is the number that this move gets if it counts, from 1.
+	Number int
+	Random *rand.Rand
+}
+
+// Effect is what a move did to the state.
+type Effect int
+
+const (
+	// Unchanged means that there is nothing to store.
+	Unchanged Effect = iota
+	// Changed means a new version that does not count as a move, such as a hint.
+	Changed
+	// Moved means a new version and one more move.
+	Moved
+)
+
+// Progress is what the engine reads from a state after each step. A zero time
+// means none.
+type Progress struct {
+	// StartedAt is when the game's clock started.
+	StartedAt time.Time
+	// Deadline is when the rules end the game if the player does nothing more.
+	Deadline time.Time
+	// Due is when the next timed step falls. Under a Referee it may outlast the
+	// game, while rivals finish a round.
+	Due time.Time
+	// End is set once the game has ended.
+	End EndReason
+	// Score never goes down.
+	Score int
+	// Guesses is the number of guesses that stand, in a game that has them.
+	Guesses int
+}
+
+// DifficultyOf returns the preset that rules match, or nil.
+func (d *Definition) DifficultyOf(rules Rules, mode Mode) *Difficulty {
+	for _, difficulty := range Difficulties() {
+		if d.Preset(difficulty, mode) == rules {
+			return &difficulty
+		}
+	}
+	return nil
+}
+
+// StatusAfter returns the status of a game that ended for reason.
+func (d *Definition) StatusAfter(reason EndReason) Status {
+	switch {
+	case reason == Restarted || reason == Expired:
+		return Abandoned
+	case d.Scored:
+		return Finished
+	case reason == Solved:
+		return Won
+	default:
+		return Lost
+	}
+}
+
+// Override replaces a setting of a preset if the player gave one.
+func Override[T any](setting, given *T) {
+	if given != nil {
+		*setting = *given
+	}
+}

@@ -1,0 +1,104 @@
+package mastermind
+
+import (
+	"fmt"
+	"slices"
+)
+
+// HintKind is what a hint says about its digit.
+type HintKind string
+
+// The kinds of hint.
+const (
+	DigitAbsent        HintKind = "DIGIT_ABSENT"
+	DigitAtPosition    HintKind = "DIGIT_AT_POSITION"
+	DigitNotAtPosition HintKind = "DIGIT_NOT_AT_POSITION"
+)
+
+// Fact is a true statement about the secret. Place is 0 for DigitAbsent.
+type Fact struct {
+	Kind  HintKind `json:"kind"`
+	Digit int      `json:"digit"`
+	Place int      `json:"place,omitempty"`
+}
+
+// Hint is a fact that the player asked for.
+type Hint struct {
+	Fact
+	AfterGuess int `json:"afterGuess"`
+}
+
+// Position is the index into the code that the fact names, if it names one.
+func (f Fact) Position() *int {
+	if f.Kind == DigitAbsent {
+		return nil
+	}
+	return &f.Place
+}
+
+// Message is the fact in English.
+func (f Fact) Message() string {
+	switch f.Kind {
+	case DigitAtPosition:
+		return fmt.Sprintf("%d is in place %d", f.Digit, f.Place+1)
+	case DigitNotAtPosition:
+		return fmt.Sprintf("%d is not in place %d", f.Digit, f.Place+1)
+	default:
+		return fmt.Sprintf("%d is not in the code", f.Digit)
+	}
+}
+
+// Holds reports whether the fact is true of code.
+func (f Fact) Holds(code []int) bool {
+	if f.Kind == DigitAbsent {
+		return !slices.Contains(code, f.Digit)
+	}
+	return (code[f.Place] == f.Digit) == (f.Kind == DigitAtPosition)
+}
+
+// newFacts returns what the next hint may say: the facts, not given before, of
+// the first rule that has any.
+func newFacts(secret, guess []int, colors int, given []Hint) []Fact {
+	for _, facts := range factsByRule(secret, guess, colors) {
+		facts = slices.DeleteFunc(facts, func(fact Fact) bool {
+			return slices.ContainsFunc(given, func(hint Hint) bool { return hint.Fact == fact })
+		})
+		if len(facts) > 0 {
+			return facts
+		}
+	}
+	return nil
+}
+
+// factsByRule returns what each of the four hint rules has to say, in the order
+// in which they are tried.
+func factsByRule(secret, guess []int, colors int) [][]Fact {
+	var inNeither, onlyGuessed, misplaced, right []Fact
+	var shared, onlySecret int
+	for digit := range colors {
+		guessed, hidden := slices.Contains(guess, digit), slices.Contains(secret, digit)
+		switch {
+		case guessed && hidden:
+			shared++
+		case hidden:
+			onlySecret++
+		case guessed:
+			onlyGuessed = append(onlyGuessed, Fact{Kind: DigitAbsent, Digit: digit})
+		default:
+			inNeither = append(inNeither, Fact{Kind: DigitAbsent, Digit: digit})
+		}
+	}
+	for place, digit := range guess {
+		if digit != secret[place] {
+			misplaced = append(misplaced, Fact{Kind: DigitNotAtPosition, Digit: digit, Place: place})
+			right = append(right, Fact{Kind: DigitAtPosition, Digit: secret[place], Place: place})
+		}
+	}
+	if secretIsLarger := onlySecret > len(onlyGuessed); shared > 0 && !secretIsLarger {
+		inNeither = nil
+	}
+	if somePlaceIsRight := len(misplaced) < len(guess); len(onlyGuessed) > 0 || !somePlaceIsRight {
+		misplaced = nil
+	}
+	return [][]Fact{inNeither, onlyGuessed, misplaced, right}
+}

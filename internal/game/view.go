@@ -1,0 +1,46 @@
+package game
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// View is a game as one viewer may see it: a pointer to a struct in the game's
+// package that embeds Header. It is built from what may be shown, never by
+// blanking a stored state.
+type View interface {
+	Head() *Header
+}
+
+// Header holds the fields of the schema's Game interface.
+type Header struct {
+	ID          uuid.UUID
+	Version     int
+	Kind        Kind
+	Difficulty  *Difficulty
+	PlayerID    uuid.UUID
+	RaceID      *uuid.UUID
+	Status      Status
+	EndReason   *EndReason
+	IsDisclosed bool
+	IsPractice  bool
+	MoveCount   int
+	CreatedAt   time.Time
+	StartedAt   *time.Time
+	FinishedAt  *time.Time
+	ElapsedMs   int
+	Deadline    *time.Time
+}
+
+// Head makes every struct that embeds a Header a View.
+func (h *Header) Head() *Header { return h }
+
+// Optional returns a pointer to value, or nil for its type's zero value.
+func Optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
