@@ -1,0 +1,77 @@
+// Command mastermind runs and looks after a game server.
+package main
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	LogLevel  slog.Level `default:"info" help:"The least level to log: debug, info, warn or error."`
+	LogFormat string     `default:"text" enum:"text,json" help:"The format of log lines: text or json."`
+}
+
+// console is where a command reads and writes.
+type console struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Logger         *slog.Logger
+}
+
+// Exit statuses.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], &console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
+}
+
+// run carries out one command line and returns the exit status.
+func run(ctx context.Context, args []string, out *console) int {
+	var flags cli
+	helped := false
+	parser := kong.Must(&flags,
+		kong.Name("mastermind"),
+		kong.Description("A GraphQL game server for Mastermind, Minesweeper, Boggle and Simon."),
+		kong.DefaultEnvars("MASTERMIND"),
+		kong.Writers(out.Stdout, out.Stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		parser.Errorf("%s", err)
+		return exitUsage
+	}
+	out.Logger = flags.logger(out.Stderr)
+	if err := command.Run(out); err != nil {
+		parser.Errorf("%s", err)
+		return exitFailed
+	}
+	return 0
+}
+
+func (c *cli) logger(to io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(to, options))
+	}
+	return slog.New(slog.NewTextHandler(to, options))
+}
