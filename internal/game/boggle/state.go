@@ -1,0 +1,177 @@
+package boggle
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/game"
+)
+
+// MaxWords is how many words one player may submit in a round.
+const MaxWords = 500
+
+// Submit is the move that adds a word to a round.
+type Submit struct {
+	Round int
+	Word  string
+}
+
+type state struct {
+	Settings Rules `json:"rules"`
+	// Boards has one for every round, begun or not.
+	Boards    []board   `json:"boards"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	// Sheets has one for each round that began while the player was in the game.
+	Sheets []sheet        `json:"sheets,omitempty"`
+	End    game.EndReason `json:"end,omitempty"`
+}
+
+// sheet is what one player wrote in one round.
+type sheet struct {
+	Words []string `json:"words,omitempty"`
+	// Dropped words count for nothing. They stay so that a retry is recognised.
+	Dropped bool `json:"dropped,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
+	// Marks has a letter for each standing word's verdict, once the round ends.
+	Marks string `json:"marks,omitempty"`
+}
+
+// standing returns the words that count.
+func (s *sheet) standing() []string {
+	if s.Dropped {
+		return nil
+	}
+	return s.Words
+}
+
+func (s *state) Check() error {
+	if len(s.Boards) != s.Settings.Rounds || len(s.Sheets) > len(s.Boards) {
+		return errors.New("the rounds do not fit the rules")
+	}
+	for _, board := range s.Boards {
+		if len(board) != tileCount || !isCapitals(string(board)) {
+			return errors.New("a board is not sixteen capitals")
+		}
+	}
+	for i, sheet := range s.Sheets {
+		if !sheet.Ended && i < len(s.Sheets)-1 || !sheet.isSound() {
+			return errors.New("a round's words do not fit its verdicts")
+		}
+	}
+	return s.Settings.Check()
+}
+
+func (s *sheet) isSound() bool {
+	if slices.ContainsFunc(s.Words, func(word string) bool { return !isCapitals(word) }) {
+		return false
+	}
+	if s.Ended {
+		return len(s.Marks) == len(s.standing())
+	}
+	return s.Marks == ""
+}
+
+func (s *state) Rules() game.Rules { return s.Settings }
+
+func (s *state) Progress() game.Progress {
+	progress := game.Progress{StartedAt: s.StartedAt, End: s.End, Score: s.score(), Due: s.nextRoundAt()}
+	if s.running() != nil {
+		progress.Due = s.endOf(len(s.Sheets))
+	}
+	if s.isPlaying() {
+		progress.Deadline = s.endOf(s.Settings.Rounds)
+	}
+	return progress
+}
+
+func (s *state) isPlaying() bool { return !s.StartedAt.IsZero() && s.End == "" }
+
+// running returns the sheet of the round under way, or nil. The round outlasts
+// the game of a player who resigns.
+func (s *state) running() *sheet {
+	if len(s.Sheets) == 0 || s.Sheets[len(s.Sheets)-1].Ended {
+		return nil
+	}
+	return &s.Sheets[len(s.Sheets)-1]
+}
+
+func (s *state) startOf(round int) time.Time {
+	return s.StartedAt.Add(time.Duration((round-1)*(s.Settings.RoundSeconds+s.Settings.BreakSeconds)) * time.Second)
+}
+
+func (s *state) endOf(round int) time.Time {
+	return s.startOf(round).Add(time.Duration(s.Settings.RoundSeconds) * time.Second)
+}
+
+// nextRoundAt returns when the break ends, or the zero time outside a break.
+func (s *state) nextRoundAt() time.Time {
+	if !s.isPlaying() || s.running() != nil {
+		return time.Time{}
+	}
+	return s.startOf(len(s.Sheets) + 1)
+}
+
+func (s *state) score() (total int) {
+	for _, sheet := range s.Sheets {
+		total += sheet.score()
+	}
+	return total
+}
+
+func (s *state) Begin(at time.Time) {
+	if s.End == "" {
+		s.StartedAt, s.Sheets = at, []sheet{{}}
+	}
+}
+
+func (s *state) Tick(at time.Time) { referee([]game.State{s}, at) }
+
+// Stop leaves the running round open: its possible words would help the rivals.
+// The referee ends it.
+func (s *state) Stop(reason game.EndReason, _ time.Time) {
+	s.End = reason
+	if sheet := s.running(); sheet != nil {
+		sheet.Dropped = true
+	}
+}
+
+func (s *state) Repeats(move game.Move) bool {
+	submit := move.(Submit)
+	word, err := cleanWord(submit.Word)
+	return err == nil && s.holds(submit.Round, word)
+}
+
+func (s *state) holds(round int, word string) bool {
+	return round >= 1 && round <= len(s.Sheets) && slices.Contains(s.Sheets[round-1].Words, word)
+}
+
+// Play never opens the dictionary, and never looks at the board of a round that
+// has not begun, so neither its answer nor its speed gives either away.
+func (s *state) Play(move game.Move, _ game.Turn) (game.Effect, error) {
+	submit := move.(Submit)
+	if err := fault.Range("round", submit.Round, 1, s.Settings.Rounds); err != nil {
+		return game.Unchanged, err
+	}
+	word, err := cleanWord(submit.Word)
+	switch {
+	case err != nil:
+		return game.Unchanged, err
+	case s.holds(submit.Round, word):
+		return game.Unchanged, nil
+	case submit.Round > len(s.Sheets):
+		return game.Unchanged, fault.New(fault.TooEarly, "Round %d has not begun.", submit.Round).At("round")
+	}
+	sheet := &s.Sheets[submit.Round-1]
+	switch {
+	case sheet.Ended:
+		return game.Unchanged, fault.New(fault.GameOver, "Round %d has ended.", submit.Round).At("round")
+	case len(sheet.Words) >= MaxWords:
+		return game.Unchanged, fault.New(fault.LimitExceeded, "A round takes at most %d words.", MaxWords).At("word")
+	case !s.Boards[submit.Round-1].spells(word):
+		return game.Unchanged, fault.Input("word", "The word must follow neighbouring tiles, each used once.")
+	}
+	sheet.Words = append(sheet.Words, word)
+	return game.Moved, nil
+}
