@@ -13,6 +13,8 @@ import (
 )
 
 type cli struct {
+	Migrate migrateCmd `cmd:"" help:"Bring the database's schema up to date, and exit."`
+
 	LogLevel  slog.Level `default:"info" help:"The least level to log: debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"The format of log lines: text or json."`
 }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mastermind/mastermind/internal/postgres"
+	"github.com/mastermind/mastermind/internal/postgres/local"
+)
+
+// databaseFlags says which database a command works on.
+type databaseFlags struct {
+	DatabaseURL         string        `group:"Database" placeholder:"URL" help:"The PostgreSQL to use; DATABASE_URL works too. Without one, an embedded PostgreSQL runs in the data directory."`
+	ListenURL           string        `group:"Database" placeholder:"URL" help:"A direct connection for LISTEN, when the database URL names a pooler."`
+	DatabasePoolSize    int           `group:"Database" default:"16" help:"The most connections to the database, besides one for LISTEN."`
+	DatabaseTimeout     time.Duration `group:"Database" default:"5s" help:"How long to wait for a connection, and then for a statement."`
+	DataDir             string        `group:"Database" placeholder:"DIR" help:"Where the embedded database lives (default: ~/.local/share/mastermind, or /var/lib/mastermind for root)."`
+	PostgresBinDir      string        `group:"Database" placeholder:"DIR" help:"The folder with postgres and initdb for the embedded database (default: search, then download)."`
+	PostgresDownloadURL string        `group:"Database" placeholder:"URL" help:"A mirror to download PostgreSQL from if it is not installed, or \"off\"."`
+}
+
+// open returns the migrated database for a short command, which shares the
+// embedded database with a running server.
+func (f *databaseFlags) open(ctx context.Context, logger *slog.Logger) (db *postgres.DB, closeAll func(), err error) {
+	return f.openWith(ctx, logger, local.Attach)
+}
+
+// openForServer is like open, but fails if another server has the embedded
+// database.
+func (f *databaseFlags) openForServer(ctx context.Context, logger *slog.Logger) (db *postgres.DB, closeAll func(), err error) {
+	return f.openWith(ctx, logger, local.Start)
+}
+
+type clusterOpener func(context.Context, local.Config) (*local.Cluster, error)
+
+func (f *databaseFlags) openWith(ctx context.Context, logger *slog.Logger, openCluster clusterOpener) (*postgres.DB, func(), error) {
+	switch {
+	case f.DatabasePoolSize < 2 || f.DatabasePoolSize > 1000:
+		return nil, nil, errors.New("--database-pool-size must be from 2 to 1000")
+	case f.DatabaseTimeout <= 0:
+		return nil, nil, errors.New("--database-timeout must be above zero")
+	}
+	url, stop, err := f.locate(ctx, logger, openCluster)
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err := postgres.Open(ctx, url, postgres.Options{
+		ListenURL: strings.TrimSpace(f.ListenURL),
+		PoolSize:  f.DatabasePoolSize,
+		Timeout:   f.DatabaseTimeout,
+		Logger:    logger,
+	})
+	if err != nil {
+		stop()
+		return nil, nil, err
+	}
+	closeAll := func() {
+		db.Close()
+		stop()
+	}
+	if err := db.Migrate(ctx); err != nil {
+		closeAll()
+		return nil, nil, err
+	}
+	return db, closeAll, nil
+}
+
+// locate returns the database's URL, which stays good until stop is called.
+func (f *databaseFlags) locate(ctx context.Context, logger *slog.Logger, openCluster clusterOpener) (url string, stop func(), err error) {
+	if url := f.externalURL(); url != "" {
+		return url, func() {}, nil
+	}
+	if f.ListenURL != "" {
+		return "", nil, errors.New("--listen-url needs --database-url")
+	}
+	config := local.Config{
+		Dir:         f.DataDir,
+		BinDir:      f.PostgresBinDir,
+		DownloadURL: f.PostgresDownloadURL,
+		Logger:      logger,
+	}
+	if config.Dir == "" {
+		if config.Dir, err = local.DefaultDir(); err != nil {
+			return "", nil, err
+		}
+	}
+	cluster, err := openCluster(ctx, config)
+	if errors.Is(err, local.ErrInUse) {
+		err = fmt.Errorf("%w: stop it, or pass another --data-dir", err)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	logger.Info("using the embedded database", "dir", cluster.Dir, "url", cluster.URL())
+	return cluster.URL(), cluster.Close, nil
+}
+
+// externalURL returns "" for the embedded database. DATABASE_URL is often set
+// for some other program, so a data directory that was asked for outranks it.
+func (f *databaseFlags) externalURL() string {
+	if url := strings.TrimSpace(f.DatabaseURL); url != "" || f.DataDir != "" {
+		return url
+	}
+	return strings.TrimSpace(os.Getenv("DATABASE_URL"))
+}

@@ -1,0 +1,113 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/puddle/v2"
+)
+
+// Unreachable reports whether err means that the database is down, cut off,
+// out of room or too slow, so that the same call may work later. A write that
+// fails this way may still have been committed.
+func Unreachable(err error) bool {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return false
+	}
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return unavailable(refusal)
+	}
+	if _, ok := errors.AsType[net.Error](err); ok { // context.DeadlineExceeded is one too.
+		return true
+	}
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
+		errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, puddle.ErrClosedPool)
+}
+
+func unavailable(refusal *pgconn.PgError) bool {
+	const (
+		protocolViolation = "08P01" // A bug, unless FATAL: then it is how PgBouncer reports a lost server.
+		readOnly          = "25006" // A standby, in the middle of a failover.
+		connectionClass   = "08"
+		resourcesClass    = "53"
+		operatorClass     = "57"
+	)
+	code := refusal.Code
+	if refusal.Severity == "FATAL" || refusal.SeverityUnlocalized == "FATAL" || refusal.SeverityUnlocalized == "PANIC" {
+		return true
+	}
+	return code == readOnly || strings.HasPrefix(code, resourcesClass) || strings.HasPrefix(code, operatorClass) ||
+		strings.HasPrefix(code, connectionClass) && code != protocolViolation
+}
+
+// guard puts a time-out on every use of the pool. It is a pgx tracer, because
+// that is the one hook that every statement passes, inside transactions too.
+type guard struct {
+	timeout time.Duration
+	// lostAt is when a connection last broke.
+	lostAt atomic.Pointer[time.Time]
+}
+
+// shouldPing checks a connection that has been idle for a while, or since
+// another broke. A restart of the database so fails one call, not one for each
+// connection in the pool.
+func (g *guard) shouldPing(_ context.Context, conn pgxpool.ShouldPingParams) bool {
+	if conn.IdleDuration > time.Second {
+		return true
+	}
+	lostAt := g.lostAt.Load()
+	return lostAt != nil && time.Since(*lostAt) < conn.IdleDuration
+}
+
+type cancelKey struct{}
+
+func (g *guard) start(ctx context.Context) context.Context {
+	ctx, cancel := context.WithTimeout(ctx, g.timeout)
+	return context.WithValue(ctx, cancelKey{}, cancel)
+}
+
+func (g *guard) end(ctx context.Context, err error) {
+	if cancel, ok := ctx.Value(cancelKey{}).(context.CancelFunc); ok {
+		cancel()
+	}
+	if Unreachable(err) {
+		g.lostAt.Store(new(time.Now()))
+	}
+}
+
+func (g *guard) TraceAcquireStart(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireStartData) context.Context {
+	return g.start(ctx)
+}
+
+func (g *guard) TraceAcquireEnd(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireEndData) {
+	g.end(ctx, nil)
+}
+
+func (g *guard) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+	return g.start(ctx)
+}
+
+func (g *guard) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, data pgx.TraceQueryEndData) {
+	g.end(ctx, data.Err)
+}
+
+func (g *guard) TraceBatchStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceBatchStartData) context.Context {
+	return g.start(ctx)
+}
+
+func (g *guard) TraceBatchQuery(context.Context, *pgx.Conn, pgx.TraceBatchQueryData) {}
+
+func (g *guard) TraceBatchEnd(ctx context.Context, _ *pgx.Conn, data pgx.TraceBatchEndData) {
+	g.end(ctx, data.Err)
+}

@@ -1,0 +1,107 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/mastermind/mastermind/internal/postgres"
+)
+
+// binaries is a folder with postgres and initdb.
+type binaries struct {
+	dir   string
+	major int
+	// release gives up a downloaded copy's place in the cache.
+	release func()
+}
+
+// packageDirs are where packages put binaries that they leave off the PATH.
+var packageDirs = []string{
+	"/usr/lib/postgresql/*/bin", // Debian and Ubuntu
+	"/usr/pgsql-*/bin",          // Red Hat
+	"/usr/libexec/postgresql*",  // Alpine
+	"/opt/homebrew/opt/postgresql*/bin",
+	"/usr/local/opt/postgresql*/bin",
+	"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
+	"/Applications/Postgres.app/Contents/Versions/*/bin",
+}
+
+// searchPath lists the PATH, then the packages' folders, newest first.
+func searchPath() []string {
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	for _, pattern := range packageDirs {
+		found, _ := filepath.Glob(pattern)
+		slices.Reverse(found)
+		dirs = append(dirs, found...)
+	}
+	return dirs
+}
+
+// findBinaries returns binaries of the given major version, or of any supported
+// one for 0. They are BinDir's, or else the first in dirs, or else downloaded.
+func (c *Cluster) findBinaries(ctx context.Context, major int, dirs []string) (*binaries, error) {
+	if c.BinDir != "" {
+		return c.examine(c.BinDir, major)
+	}
+	var problems []error
+	for _, dir := range dirs {
+		if _, err := os.Stat(filepath.Join(dir, "postgres")); err != nil {
+			continue
+		}
+		found, err := c.examine(dir, major)
+		if err == nil {
+			return found, nil
+		}
+		problems = append(problems, err)
+	}
+	found, err := c.download(ctx, major)
+	if err == nil {
+		return found, nil
+	}
+	problems = append(problems, fmt.Errorf("download: %w", err))
+	return nil, fmt.Errorf("%s\n%w", installAdvice(major), errors.Join(problems...))
+}
+
+var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
+
+// examine runs the binaries as the cluster's account, which shows both their
+// version and that the account can use them.
+func (c *Cluster) examine(dir string, major int) (*binaries, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "initdb")); err != nil {
+		return nil, fmt.Errorf("%s does not hold PostgreSQL's initdb", dir)
+	}
+	output, err := c.command(filepath.Join(dir, "postgres"), "--version").Output()
+	if err != nil {
+		return nil, fmt.Errorf("user %d cannot run the PostgreSQL in %s: %w", c.account.uid, dir, err)
+	}
+	found := &binaries{dir: dir, release: func() {}}
+	if match := versionLine.FindSubmatch(output); match != nil {
+		found.major, _ = strconv.Atoi(string(match[1]))
+	}
+	switch {
+	case major != 0 && found.major != major:
+		return nil, fmt.Errorf("%s holds PostgreSQL %d, but the data needs %d; it has been left alone", dir, found.major, major)
+	case found.major < postgres.OldestVersion:
+		return nil, fmt.Errorf("%s holds PostgreSQL %d, and %d or later is needed", dir, found.major, postgres.OldestVersion)
+	}
+	return found, nil
+}
+
+func installAdvice(major int) string {
+	name, apt, brew := "PostgreSQL", "postgresql", "postgresql@17"
+	if major != 0 {
+		name, apt, brew = fmt.Sprint("PostgreSQL ", major), fmt.Sprint("postgresql-", major), fmt.Sprint("postgresql@", major)
+	}
+	return fmt.Sprintf("%s is not installed: run `sudo apt-get install %s` or `brew install %s`, "+
+		"or pass --postgres-bin-dir or --database-url", name, apt, brew)
+}

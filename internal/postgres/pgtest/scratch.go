@@ -1,0 +1,44 @@
+//go:build unix
+
+package pgtest
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// janitor waits for its input to close, which happens however the test binary
+// ends. It then stops a cluster that is still there, and removes the directory.
+const janitor = `
+read -r _
+pidfile="$1/postgres/postmaster.pid"
+if [ -f "$pidfile" ] && read -r pid <"$pidfile" && kill -QUIT "$pid"; then
+	for _ in 1 2 3 4 5 6 7 8 9 10; do
+		[ -f "$pidfile" ] || break
+		sleep 1
+	done
+fi
+rm -rf "$1" || { sleep 2; rm -rf "$1"; }
+`
+
+// scratchDir makes a data directory that does not outlive this process.
+func scratchDir() (dir string, remove func(), err error) {
+	if dir, err = os.MkdirTemp("", "pgtest-"); err != nil {
+		return "", nil, err
+	}
+	cmd := exec.Command("/bin/sh", "-c", janitor, "janitor", dir) //nolint:gosec // The script is a constant.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}          // Ctrl-C must not end it.
+	input, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		_ = os.Remove(dir)
+		return "", nil, err
+	}
+	return dir, func() {
+		input.Close()
+		_ = cmd.Wait()
+	}, nil
+}

@@ -1,0 +1,7 @@
+package pgtest
+
+import "errors"
+
+func scratchDir() (dir string, remove func(), err error) {
+	return "", nil, errors.New("the embedded database does not run on Windows: set TEST_DATABASE_URL")
+}
