@@ -1,0 +1,87 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/mastermind/mastermind/internal/fault"
+)
+
+// The methods in this file are for operators. They check no caller, so the API
+// must never offer them.
+
+// Find returns the person with a username or an id. An id is longer than any
+// username, so neither is taken for the other.
+func (s *Service) Find(ctx context.Context, name string) (*Player, error) {
+	var player *Player
+	id, err := uuid.Parse(strings.TrimSpace(name))
+	if err == nil {
+		player, err = s.Player(ctx, id)
+	} else {
+		player, err = s.PlayerByUsername(ctx, name)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case player == nil:
+		return nil, fault.New(fault.NotFound, "No player has the username or id %q. Guests go by their id.", name)
+	case player.IsDeleted:
+		return nil, fault.New(fault.NotFound, "Player %s has deleted their account.", player.ID)
+	case player.IsBot:
+		return nil, fault.New(fault.NotFound, "Player %s is a bot.", player.ID)
+	}
+	return player, nil
+}
+
+// Ban ends a player's sessions and refuses new ones. It reports whether they
+// were free until now.
+func (s *Service) Ban(ctx context.Context, id uuid.UUID) (changed bool, err error) {
+	err = s.transact(ctx, func(tx *transaction) error {
+		tag, err := tx.Exec(ctx, `UPDATE players SET banned_at = $2 WHERE id = $1 AND banned_at IS NULL`, id, tx.now)
+		if err != nil {
+			return fmt.Errorf("ban a player: %w", err)
+		}
+		changed = tag.RowsAffected() > 0
+		return tx.endSessions(ctx, id, uuid.Nil)
+	})
+	return changed, err
+}
+
+// Unban lets a player sign in again. It reports whether they were banned.
+func (s *Service) Unban(ctx context.Context, id uuid.UUID) (changed bool, err error) {
+	tag, err := s.db.Exec(ctx, `UPDATE players SET banned_at = NULL WHERE id = $1 AND banned_at IS NOT NULL`, id)
+	if err != nil {
+		return false, fmt.Errorf("unban a player: %w", err)
+	}
+	return tag.RowsAffected() > 0, nil
+}
+
+// ResetPassword gives a player a random password, which it returns, and ends
+// their sessions.
+func (s *Service) ResetPassword(ctx context.Context, id uuid.UUID) (string, error) {
+	// 100 bits, in groups that can be read aloud.
+	random := strings.ToLower(rand.Text())
+	password := strings.Join([]string{random[:5], random[5:10], random[10:15], random[15:20]}, "-")
+	hash, err := s.hasher.hashInTurn(ctx, password)
+	if err != nil {
+		return "", err
+	}
+	err = s.transact(ctx, func(tx *transaction) error {
+		tag, err := tx.Exec(ctx, `UPDATE players SET password_hash = $2 WHERE id = $1 AND username IS NOT NULL`, id, hash)
+		if err != nil {
+			return fmt.Errorf("reset a password: %w", err)
+		}
+		if tag.RowsAffected() == 0 {
+			return fault.New(fault.Forbidden, "A guest has no password to reset.")
+		}
+		return tx.endSessions(ctx, id, uuid.Nil)
+	})
+	if err != nil {
+		return "", err
+	}
+	return password, nil
+}

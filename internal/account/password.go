@@ -1,0 +1,105 @@
+package account
+
+import (
+	"context"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/plaintext"
+)
+
+// Lengths in characters.
+const (
+	minPassword = 8
+	maxPassword = 128
+)
+
+var errWrongPassword = fault.New(fault.InvalidCredentials, "The password is wrong.")
+
+// ChangePassword sets the caller's password and ends their other sessions.
+func (s *Service) ChangePassword(ctx context.Context, currentPassword, newPassword string) (*Session, error) {
+	caller, current, err := s.callerCredentials(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if current.IsGuest {
+		return nil, fault.New(fault.Forbidden, "A guest has no password. Sign up to set one.")
+	}
+	if err := checkPassword("newPassword", newPassword); err != nil {
+		return nil, err
+	}
+	wrong := errWrongPassword.At("currentPassword")
+	if err := s.verify(ctx, current, currentPassword, wrong); err != nil {
+		return nil, err
+	}
+	hash, err := s.hasher.hashInTurn(ctx, newPassword)
+	if err != nil {
+		return nil, err
+	}
+	var session *Session
+	err = s.transact(ctx, func(tx *transaction) error {
+		locked, err := tx.lockCaller(ctx, caller)
+		if err != nil {
+			return err
+		}
+		if locked.passwordHash != current.passwordHash {
+			return wrong
+		}
+		if _, err := tx.Exec(ctx, `UPDATE players SET password_hash = $2 WHERE id = $1`, locked.ID, hash); err != nil {
+			return err
+		}
+		if err := tx.endSessions(ctx, locked.ID, caller.SessionID); err != nil {
+			return err
+		}
+		session, err = s.renewSession(ctx, tx, caller.SessionID, &locked.Player)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return session, nil
+}
+
+// checkPassword does not say how long the password was.
+func checkPassword(field, password string) error {
+	if length := plaintext.Length(password); length < minPassword || length > maxPassword {
+		return fault.Input(field, "A password has %d to %d characters.", minPassword, maxPassword)
+	}
+	return nil
+}
+
+func (s *Service) callerCredentials(ctx context.Context) (Identity, *credentials, error) {
+	caller, err := Caller(ctx)
+	if err != nil {
+		return Identity{}, nil, err
+	}
+	found, err := readCredentials(ctx, s.db, `p.id = $1`, caller.PlayerID)
+	if err == nil && (found == nil || found.IsDeleted) {
+		err = errSessionEnded
+	}
+	return caller, found, err
+}
+
+// verify returns wrong unless the password is the account's. It holds no lock,
+// so whoever acts on its answer must check that the hash is still the same.
+func (s *Service) verify(ctx context.Context, c *credentials, password string, wrong error) error {
+	throttle := s.throttleFor(ctx, c.usernameKey)
+	// A throttled guess takes no place in the queue.
+	if err := throttle.check(ctx, s.db, s.clock.Now()); err != nil {
+		return err
+	}
+	// Charging within the turn keeps queued sign-ins, which may all be right, from
+	// filling the bucket.
+	return s.hasher.inTurn(ctx, func() error {
+		if err := s.transact(ctx, func(tx *transaction) error { return throttle.charge(ctx, tx) }); err != nil {
+			return err
+		}
+		right, err := s.hasher.matches(c.passwordHash, password)
+		if err != nil {
+			return err
+		}
+		if !right {
+			return wrong
+		}
+		return s.transact(ctx, func(tx *transaction) error { return throttle.refund(ctx, tx) })
+	})
+}

@@ -1,0 +1,155 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/postgres"
+)
+
+// Player is what anyone may see of an account.
+type Player struct {
+	ID uuid.UUID
+	// Username is nil for guests, bots and deleted players.
+	Username                  *string
+	DisplayName               string
+	IsGuest, IsBot, IsDeleted bool
+	CreatedAt                 time.Time
+}
+
+// Account is what only its owner may see.
+type Account struct {
+	ID     uuid.UUID
+	Player *Player
+}
+
+// PlayerColumns selects a Player from the players table under the alias p.
+const PlayerColumns = `p.id, p.username, p.display_name,
+	p.username IS NULL AND NOT p.is_bot AND p.deleted_at IS NULL, p.is_bot, p.deleted_at IS NOT NULL, p.created_at`
+
+// Targets returns where to scan PlayerColumns.
+func (p *Player) Targets() []any {
+	return []any{&p.ID, &p.Username, &p.DisplayName, &p.IsGuest, &p.IsBot, &p.IsDeleted, &p.CreatedAt}
+}
+
+// Players reads many players in one query. Unknown ids are left out.
+func Players(ctx context.Context, q postgres.Querier, ids []uuid.UUID) (map[uuid.UUID]*Player, error) {
+	rows, _ := q.Query(ctx, `SELECT `+PlayerColumns+` FROM players p WHERE p.id = any($1)`, ids)
+	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Player, error) {
+		var player Player
+		return &player, row.Scan(player.Targets()...)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read players: %w", err)
+	}
+	players := make(map[uuid.UUID]*Player, len(found))
+	for _, player := range found {
+		players[player.ID] = player
+	}
+	return players, nil
+}
+
+// CreateBot adds a player that nobody can sign in as. It is removed later
+// unless a race still seats it.
+func CreateBot(ctx context.Context, q postgres.Querier, name string, now time.Time) (uuid.UUID, error) {
+	id := newID()
+	_, err := q.Exec(ctx, `
+		INSERT INTO players (id, display_name, is_bot, created_at, review_at) VALUES ($1, $2, true, $3, $4)`,
+		id, name, now, now.Add(firstReview))
+	if err != nil {
+		return uuid.Nil, fmt.Errorf("create a bot: %w", err)
+	}
+	return id, nil
+}
+
+// Me returns the caller's account, or nil for a call without a token.
+func (s *Service) Me(ctx context.Context) (*Account, error) {
+	id, err := Viewer(ctx)
+	if err != nil || id == uuid.Nil {
+		return nil, err
+	}
+	player, err := s.Player(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if player == nil || player.IsDeleted {
+		return nil, errSessionEnded
+	}
+	return accountOf(player), nil
+}
+
+// Player returns the player with an id, or nil.
+func (s *Service) Player(ctx context.Context, id uuid.UUID) (*Player, error) {
+	players, err := Players(ctx, s.db, []uuid.UUID{id})
+	return players[id], err
+}
+
+// PlayerByUsername returns the player with a username, however it is typed, or
+// nil.
+func (s *Service) PlayerByUsername(ctx context.Context, typed string) (*Player, error) {
+	key, ok := lookupKey(typed)
+	if !ok {
+		return nil, nil
+	}
+	found, err := readCredentials(ctx, s.db, `p.username_key = $1`, key)
+	if found == nil {
+		return nil, err
+	}
+	return &found.Player, nil
+}
+
+// UpdateProfile changes the caller's display name.
+func (s *Service) UpdateProfile(ctx context.Context, displayName string) (*Account, error) {
+	caller, err := Caller(ctx)
+	if err != nil {
+		return nil, err
+	}
+	name, err := parseDisplayName(&displayName)
+	if err != nil {
+		return nil, err
+	}
+	var player Player
+	err = s.db.QueryRow(ctx, `
+		UPDATE players p SET display_name = $2 WHERE id = $1 AND deleted_at IS NULL AND banned_at IS NULL
+		RETURNING `+PlayerColumns, caller.PlayerID, name).Scan(player.Targets()...)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, errSessionEnded
+	}
+	if err != nil {
+		return nil, fmt.Errorf("rename a player: %w", err)
+	}
+	return accountOf(&player), nil
+}
+
+// credentials is a player with the columns that never leave this package.
+type credentials struct {
+	Player
+	usernameKey, passwordHash string
+	isBanned                  bool
+}
+
+// readCredentials returns the player that meets a condition, or nil.
+func readCredentials(ctx context.Context, q postgres.Querier, condition string, arg any) (*credentials, error) {
+	var c credentials
+	err := q.QueryRow(ctx, `
+		SELECT `+PlayerColumns+`, coalesce(p.username_key, ''), coalesce(p.password_hash, ''), p.banned_at IS NOT NULL
+		FROM players p WHERE `+condition, arg,
+	).Scan(append(c.Targets(), &c.usernameKey, &c.passwordHash, &c.isBanned)...)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read a player: %w", err)
+	}
+	return &c, nil
+}
+
+func accountOf(player *Player) *Account { return &Account{ID: player.ID, Player: player} }
+
+// newID cannot fail, since crypto/rand never does.
+func newID() uuid.UUID { return uuid.Must(uuid.NewV7()) }

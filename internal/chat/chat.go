@@ -1,0 +1,111 @@
+// Package chat is the site's room and each race's room: sending, history, and
+// delivery in order on every node.
+//
+// Messages are numbered on their room's row, under its lock, so they commit in
+// order: whoever sees one sequence can see all lower ones.
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mastermind/mastermind/internal/clock"
+	"github.com/mastermind/mastermind/internal/live"
+	"github.com/mastermind/mastermind/internal/postgres"
+)
+
+// DefaultRetention is how long messages are kept unless Config says otherwise.
+const DefaultRetention = 30 * 24 * time.Hour
+
+const (
+	sweepInterval = 10 * time.Minute
+	deleteBatch   = 1000
+)
+
+// Config is what a Service needs.
+type Config struct {
+	DB     *postgres.DB
+	Clock  *clock.Clock
+	Logger *slog.Logger
+	// Hub must not be running yet.
+	Hub       *live.Hub
+	Retention time.Duration
+}
+
+// Service is one node's access to chat. Its methods take the caller from their
+// context.
+type Service struct {
+	db        *postgres.DB
+	clock     *clock.Clock
+	logger    *slog.Logger
+	retention time.Duration
+	tails     *live.Feed[uuid.UUID, *tail]
+}
+
+// New returns a service, and adds its feed to the hub.
+func New(config Config) *Service {
+	s := &Service{
+		db:        config.DB,
+		clock:     config.Clock,
+		logger:    cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+		retention: cmp.Or(config.Retention, DefaultRetention),
+	}
+	s.tails = live.NewFeed(config.Hub, live.Source[uuid.UUID, *tail]{
+		Name:     "chat",
+		Read:     s.readTails,
+		Version:  func(t *tail) int { return t.version },
+		Versions: s.readVersions,
+		Gap:      func(*tail, int) time.Duration { return tailGap },
+	})
+	return s
+}
+
+// Run removes messages that are past the retention period, until ctx ends.
+func (s *Service) Run(ctx context.Context) {
+	ticker := time.NewTicker(sweepInterval)
+	defer ticker.Stop()
+	for {
+		if err := s.Sweep(ctx); err != nil && ctx.Err() == nil {
+			s.logger.Warn("cannot remove old chat", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// Sweep removes the messages that are past the retention period. Reads leave
+// them out already. A room's row stays, so that no sequence is used twice.
+func (s *Service) Sweep(ctx context.Context) error {
+	return s.remove(ctx, `sent_at <= $1`, s.cutoff())
+}
+
+// Erase removes all of a player's messages. It may be repeated.
+func (s *Service) Erase(ctx context.Context, playerID uuid.UUID) error {
+	return s.remove(ctx, `author_id = $1`, playerID)
+}
+
+// remove skips locked rows: only another removal locks a message.
+func (s *Service) remove(ctx context.Context, condition string, arg any) error {
+	for {
+		tag, err := s.db.Exec(ctx, `
+			DELETE FROM chat_messages WHERE ctid = any(ARRAY(
+				SELECT ctid FROM chat_messages WHERE `+condition+` LIMIT $2 FOR UPDATE SKIP LOCKED))`, arg, deleteBatch)
+		if err != nil {
+			return fmt.Errorf("remove chat messages: %w", err)
+		}
+		if tag.RowsAffected() < deleteBatch {
+			return nil
+		}
+	}
+}
+
+// cutoff is the time of the newest message that has expired.
+func (s *Service) cutoff() time.Time { return s.clock.Now().Add(-s.retention) }

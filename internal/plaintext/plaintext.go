@@ -1,0 +1,84 @@
+// Package plaintext holds the rules for text that one player writes and others
+// read. Any script and any emoji is welcome. What could hide or rearrange the
+// text around it is not.
+package plaintext
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mastermind/mastermind/internal/fault"
+)
+
+// Length counts characters as code points, with an accent the same length
+// whichever Unicode form it arrives in.
+func Length(text string) int { return utf8.RuneCountInString(norm.NFC.String(text)) }
+
+// Check says what is wrong with text given in the named argument, which must
+// be one visible line of at most limit characters.
+func Check(field, text string, limit int) error {
+	if !utf8.ValidString(text) {
+		return fault.Input(field, "%s is not valid Unicode.", field)
+	}
+	if !strings.ContainsFunc(text, isVisible) {
+		return fault.Input(field, "%s must not be blank.", field)
+	}
+	for _, r := range text {
+		if isControl(r) {
+			return fault.Input(field, "%s must be one line without control characters, but holds %U.", field, r)
+		}
+	}
+	if length := Length(text); length > limit {
+		return fault.Input(field, "%s may have at most %d characters, not %d.", field, limit, length)
+	}
+	return nil
+}
+
+// Name tidies a name and then checks it like Check. It composes accents, trims
+// and joins spaces, and drops the direction brackets that copied text carries,
+// since an unclosed one would reorder whatever follows the name.
+func Name(field, typed string, limit int) (string, error) {
+	typed = strings.TrimSpace(typed)
+	if !utf8.ValidString(typed) {
+		return "", Check(field, typed, limit)
+	}
+	typed = strings.Map(func(r rune) rune {
+		if isDirectionBracket(r) {
+			return -1
+		}
+		return r
+	}, typed)
+	words := strings.FieldsFunc(typed, func(r rune) bool { return unicode.Is(unicode.Zs, r) })
+	name := norm.NFC.String(strings.Join(words, " "))
+	if err := Check(field, name, limit); err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+// IsFiller reports whether r counts as a letter, mark or symbol and yet draws
+// nothing.
+func IsFiller(r rune) bool {
+	const blankBraille, nullNotehead = '\u2800', '\U0001D159'
+	return r == blankBraille || r == nullNotehead ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// isVisible takes an unassigned code point for visible: it may be an emoji that
+// is newer than Go's tables.
+func isVisible(r rune) bool {
+	return !IsFiller(r) && !unicode.In(r, unicode.Z, unicode.M, unicode.Cc, unicode.Cf)
+}
+
+// isControl includes the two direction overrides, which show letters in a false
+// order. Right-to-left scripts do not need them.
+func isControl(r rune) bool {
+	return r == '\u202D' || r == '\u202E' || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp)
+}
+
+func isDirectionBracket(r rune) bool {
+	return r >= '\u202A' && r <= '\u202C' || r >= '\u2066' && r <= '\u2069'
+}
