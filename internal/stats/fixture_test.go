@@ -1,0 +1,140 @@
+package stats
+
+import (
+	"context"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/account"
+	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/page"
+	"github.com/mastermind/mastermind/internal/postgres"
+	"github.com/mastermind/mastermind/internal/postgres/pgtest"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+// Made-up kinds, one for each set of traits.
+const (
+	puzzle game.Kind = "PUZZLE"
+	words  game.Kind = "WORDS"
+	memory game.Kind = "MEMORY"
+)
+
+var (
+	definitions = []*game.Definition{{Kind: puzzle}, {Kind: words, Scored: true, WinsAreRaces: true}, {Kind: memory, Scored: true}}
+	epoch       = time.Date(2026, 1, 31, 9, 30, 0, 0, time.UTC)
+	easy        = new(game.Easy)
+)
+
+// fixture is one node's Service. Nothing folds its changes unless a test does.
+type fixture struct {
+	*Service
+	t testing.TB
+}
+
+func newFixture(t testing.TB, db *postgres.DB) fixture {
+	return fixture{New(Config{DB: db, Logger: slog.New(slog.DiscardHandler), Games: definitions}), t}
+}
+
+func (f fixture) must(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f fixture) exec(sql string, args ...any) {
+	f.t.Helper()
+	_, err := f.db.Exec(f.t.Context(), sql, args...)
+	f.must(err)
+}
+
+func (f fixture) count(sql string, args ...any) (n int) {
+	f.t.Helper()
+	f.must(f.db.QueryRow(f.t.Context(), sql, args...).Scan(&n))
+	return n
+}
+
+func (f fixture) players(n int) []uuid.UUID {
+	ids := make([]uuid.UUID, n)
+	for i := range ids {
+		ids[i] = uuid.New()
+	}
+	f.exec(`INSERT INTO players (id, display_name, created_at) SELECT unnest($1::uuid[]), 'Guest', $2`, ids, epoch)
+	return ids
+}
+
+// finish records results in a transaction of their own.
+func (f fixture) finish(games []GameResult, race *RaceResult) (changes map[uuid.UUID]int, err error) {
+	err = f.db.Tx(f.t.Context(), func(tx pgx.Tx) error {
+		changes, err = f.Record(f.t.Context(), tx, games, race)
+		return err
+	})
+	return changes, err
+}
+
+func (f fixture) record(games []GameResult, race *RaceResult) map[uuid.UUID]int {
+	f.t.Helper()
+	changes, err := f.finish(games, race)
+	f.must(err)
+	return changes
+}
+
+func (f fixture) statistics(player uuid.UUID, kind game.Kind) *Statistics {
+	f.t.Helper()
+	key := KeyOf(player, kind, nil)
+	all, err := f.Statistics(f.t.Context(), []Key{key})
+	f.must(err)
+	return all[key]
+}
+
+// setBanned does what an operator's ban or unban does.
+func (f fixture) setBanned(player uuid.UUID, banned bool) error {
+	_, err := f.db.Exec(f.t.Context(), `UPDATE players SET banned_at = CASE WHEN $2 THEN created_at END WHERE id = $1`, player, banned)
+	if err != nil {
+		return err
+	}
+	return f.Relist(f.t.Context(), player)
+}
+
+// deletePlayer does what deleting an account does.
+func (f fixture) deletePlayer(player uuid.UUID) error {
+	if _, err := f.db.Exec(f.t.Context(), `UPDATE players SET deleted_at = created_at WHERE id = $1`, player); err != nil {
+		return err
+	}
+	return f.Erase(f.t.Context(), player)
+}
+
+// walk pages through a whole leaderboard.
+func (f fixture) walk(l *Leaderboard, size int) (all []*Entry) {
+	f.t.Helper()
+	for info := (page.Info{HasNextPage: true}); info.HasNextPage; {
+		p, err := l.Entries(f.t.Context(), size, info.EndCursor)
+		f.must(err)
+		all, info = append(all, p.Nodes...), p.PageInfo
+	}
+	return all
+}
+
+func as(ctx context.Context, player uuid.UUID) context.Context {
+	return account.WithCaller(ctx, account.Identity{PlayerID: player}, nil)
+}
+
+func win(player uuid.UUID, elapsedMs int, at time.Time) GameResult {
+	return GameResult{
+		GameID: uuid.New(), PlayerID: player, Kind: puzzle, Difficulty: easy,
+		Status: game.Won, At: at, ElapsedMs: elapsedMs, Guesses: 5,
+	}
+}
+
+// duel is a rated race that the first player wins.
+func duel(kind game.Kind, winner, loser uuid.UUID, at time.Time) *RaceResult {
+	return &RaceResult{Kind: kind, Difficulty: easy, IsRated: true, At: at, Placings: []Placing{
+		{PlayerID: winner, Rank: 1, IsWinner: true}, {PlayerID: loser, Rank: 2},
+	}}
+}

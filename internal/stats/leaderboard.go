@@ -1,0 +1,137 @@
+package stats
+
+import (
+	"context"
+	"hash/crc32"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mastermind/mastermind/internal/account"
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/page"
+)
+
+// Leaderboard is a board at one instant: its first page, at any size, and the
+// entries of those it was read for. All the board's watchers on a node share one.
+type Leaderboard struct {
+	ID string
+
+	service *Service
+	board   board
+	first   *snapshot
+
+	mu sync.Mutex
+	// later holds the reads of later pages, so that watchers who follow one
+	// cursor share one read.
+	later map[page.Key]func() (*snapshot, error)
+}
+
+// Entry is the schema's LeaderboardEntry.
+type Entry struct {
+	Rank       int
+	Player     *account.Player
+	Value      int
+	AchievedAt time.Time
+	// GameID is nil unless one game set the value.
+	GameID *uuid.UUID
+
+	playerID uuid.UUID
+	sortKey  int
+}
+
+// Leaderboard reads a board as it stands, with the entry of the caller in ctx.
+func (s *Service) Leaderboard(ctx context.Context, kind game.Kind, metric Metric, difficulty *game.Difficulty) (*Leaderboard, error) {
+	b, err := s.board(kind, metric, difficulty)
+	if err != nil {
+		return nil, err
+	}
+	return s.leaderboard(ctx, b, []uuid.UUID{viewerOf(ctx)})
+}
+
+// viewerOf treats a bad token as none, since only the field me needs one.
+func viewerOf(ctx context.Context) uuid.UUID {
+	viewer, err := account.Viewer(ctx)
+	if err != nil {
+		return uuid.Nil
+	}
+	return viewer
+}
+
+func (s *Service) leaderboard(ctx context.Context, b board, viewers []uuid.UUID) (*Leaderboard, error) {
+	first, err := s.readSnapshot(ctx, b, nil, viewers)
+	if err != nil {
+		return nil, err
+	}
+	return &Leaderboard{ID: b.id(), service: s, board: b, first: first, later: map[page.Key]func() (*snapshot, error){}}, nil
+}
+
+// Entries returns a page, best first.
+func (l *Leaderboard) Entries(ctx context.Context, first int, after *string) (*page.Page[*Entry], error) {
+	request, err := page.Leaderboard.Parse(first, after)
+	if err != nil {
+		return nil, err
+	}
+	if request.After == nil {
+		return page.Of(request, l.first.run, l.cursor), nil
+	}
+	if request.After.Value>>32 != l.cursorTag() {
+		return nil, fault.Input("after", "after is a cursor of another leaderboard.")
+	}
+	run, err := l.runAfter(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return page.Of(request, run, l.cursor), nil
+}
+
+// runAfter returns enough entries for a page that follows a cursor. It takes
+// them from the first snapshot if it can, where they agree with Me.
+func (l *Leaderboard) runAfter(ctx context.Context, request page.Request) ([]*Entry, error) {
+	after := *request.After
+	for i, entry := range l.first.run {
+		if rest := l.first.run[i+1:]; l.cursor(entry) == after && (len(rest) >= request.Limit() || len(l.first.run) < runLength) {
+			return rest, nil
+		}
+	}
+
+	l.mu.Lock()
+	read, ok := l.later[after]
+	if !ok {
+		read = sync.OnceValues(func() (*snapshot, error) {
+			// Other watchers may be waiting, so this one's leaving must not end it.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
+			defer cancel()
+			return l.service.readSnapshot(ctx, l.board, &place{int32(after.Value), after.At, after.ID}, nil)
+		})
+		l.later[after] = read
+	}
+	l.mu.Unlock()
+	later, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return later.run, nil
+}
+
+// Me returns a viewer's entry, or nil. It needs no query for the caller whom the
+// Leaderboard was read for.
+func (l *Leaderboard) Me(ctx context.Context, viewer uuid.UUID) (*Entry, error) {
+	if entry, wasRead := l.first.own[viewer]; wasRead || viewer == uuid.Nil {
+		return entry, nil
+	}
+	now, err := l.service.readSnapshot(ctx, l.board, nil, []uuid.UUID{viewer})
+	if err != nil {
+		return nil, err
+	}
+	return now.own[viewer], nil
+}
+
+// cursor puts the board's tag above the sort key, so that other boards refuse it.
+func (l *Leaderboard) cursor(entry *Entry) page.Key {
+	return page.Key{Value: l.cursorTag()<<32 | int64(uint32(entry.sortKey)), At: entry.AchievedAt, ID: entry.playerID}
+}
+
+func (l *Leaderboard) cursorTag() int64 { return int64(int32(crc32.ChecksumIEEE([]byte(l.ID)))) }

@@ -1,0 +1,48 @@
+package stats
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+// Relist takes a player off the leaderboards or puts them back, as
+// players.banned_at now says. Their statistics stay, and so do the times that
+// place them among equals. It can be repeated.
+func (s *Service) Relist(ctx context.Context, playerID uuid.UUID) error {
+	return s.rewrite(ctx, playerID, false)
+}
+
+// Erase removes a player's statistics and leaderboard entries. Set
+// players.deleted_at first, or a game that ends later starts them afresh. It
+// can be repeated.
+func (s *Service) Erase(ctx context.Context, playerID uuid.UUID) error {
+	return s.rewrite(ctx, playerID, true)
+}
+
+func (s *Service) rewrite(ctx context.Context, playerID uuid.UUID, erase bool) error {
+	var owners []owner
+	for kind := range s.games {
+		owners = append(owners, owner{playerID, kind})
+	}
+	err := s.db.Tx(ctx, func(tx pgx.Tx) error {
+		sheets, err := s.lockSheets(ctx, tx, owners)
+		if err != nil {
+			return err
+		}
+		maps.DeleteFunc(sheets, func(_ owner, sheet *sheet) bool { return !sheet.isStored })
+		if erase {
+			for _, sheet := range sheets {
+				sheet.player.counts = false
+			}
+		}
+		return saveSheets(ctx, tx, sheets)
+	})
+	if err != nil {
+		return fmt.Errorf("rewrite a player's statistics: %w", err)
+	}
+	return nil
+}
