@@ -95,7 +95,8 @@ func (f fixture) statistics(player uuid.UUID, kind game.Kind) *Statistics {
 
 // setBanned does what an operator's ban or unban does.
 func (f fixture) setBanned(player uuid.UUID, banned bool) error {
-	_, err := f.db.Exec(f.t.Context(), `UPDATE players SET banned_at = CASE WHEN $2 THEN created_at END WHERE id = $1`, player, banned)
+	_, err := f.db.Exec(f.t.Context(), `UPDATE players SET banned_at = CASE WHEN $2 THEN created_at END WHERE id = $1`,
+		pgx.QueryExecModeExec, player, banned) // Unprepared, so that no plan of its own is cached.
 	if err != nil {
 		return err
 	}
