@@ -1,0 +1,176 @@
+package play
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mastermind/mastermind/internal/entropy"
+	"github.com/mastermind/mastermind/internal/game"
+)
+
+// RaceStatus is a race's stage.
+type RaceStatus string
+
+// A race goes from Lobby to Cancelled, or through Countdown to Finished.
+const (
+	Lobby     RaceStatus = "LOBBY"
+	Countdown RaceStatus = "COUNTDOWN"
+	Running   RaceStatus = "RUNNING"
+	Finished  RaceStatus = "FINISHED"
+	Cancelled RaceStatus = "CANCELLED"
+)
+
+// RaceSettings are what a host chooses.
+type RaceSettings struct {
+	Rules            game.Rules
+	IsPublic         bool
+	MaxPlayers       int
+	TimeLimitSeconds int
+	CountdownSeconds int
+}
+
+// raceRow is a row of the races table with its entries, as one call read and
+// changed it.
+type raceRow struct {
+	RaceSettings
+	id            uuid.UUID
+	version       int
+	difficulty    *game.Difficulty
+	status        RaceStatus
+	isRated       bool
+	inviteCode    *string
+	hostID        *uuid.UUID
+	removed       []uuid.UUID
+	rematchID     *uuid.UUID
+	createdAt     time.Time
+	changedAt     time.Time
+	lobbyDeadline time.Time
+	startsAt      time.Time
+	finishedAt    time.Time
+	entries       []*entry
+
+	definition *game.Definition
+	// storedVersion and storedStatus describe the row in the database. A new
+	// race has a storedVersion of 0.
+	storedVersion int
+	storedStatus  RaceStatus
+	// joined and left are the changes to entries that are still to be stored.
+	joined []*entry
+	left   []uuid.UUID
+}
+
+type entry struct {
+	raceID       uuid.UUID
+	playerID     uuid.UUID
+	seat         int
+	botMemory    []byte
+	botPaceMs    *int
+	ratingChange *int
+}
+
+func (en *entry) isBot() bool { return en.botPaceMs != nil }
+
+func (en *entry) pace() time.Duration { return time.Duration(*en.botPaceMs) * time.Millisecond }
+
+func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
+
+// newRace returns an empty lobby for settings that have been checked.
+func newRace(definition *game.Definition, settings RaceSettings, now time.Time) *raceRow {
+	if fixed, ok := settings.Rules.(game.FixedLength); ok {
+		settings.TimeLimitSeconds = int(fixed.Length() / time.Second)
+	}
+	return &raceRow{
+		RaceSettings: settings,
+		id:           newID(),
+		version:      1,
+		difficulty:   definition.DifficultyOf(settings.Rules, game.Race),
+		status:       Lobby,
+		removed:      []uuid.UUID{},
+		createdAt:    now,
+		changedAt:    now,
+		definition:   definition,
+	}
+}
+
+func (r *raceRow) changed(at time.Time) {
+	r.version, r.changedAt = r.storedVersion+1, latest(r.changedAt, at)
+}
+
+func (r *raceRow) isDirty() bool { return r.version != r.storedVersion }
+
+// become moves the race on from its lobby or a later stage.
+func (r *raceRow) become(status RaceStatus, at time.Time) {
+	r.status, r.lobbyDeadline = status, time.Time{}
+	if status == Finished || status == Cancelled {
+		r.finishedAt = at
+	}
+	r.changed(at)
+}
+
+func (r *raceRow) isUnderway() bool { return r.status == Countdown || r.status == Running }
+
+func (r *raceRow) endsAt() time.Time {
+	if r.startsAt.IsZero() {
+		return time.Time{}
+	}
+	return r.startsAt.Add(seconds(r.TimeLimitSeconds))
+}
+
+// due returns the time of the race's own next step. Its games have theirs.
+func (r *raceRow) due() time.Time {
+	switch r.status {
+	case Lobby:
+		return r.lobbyDeadline
+	case Countdown:
+		return r.startsAt
+	case Running:
+		return r.endsAt()
+	default:
+		return time.Time{}
+	}
+}
+
+// entryOf returns a player's entry, or nil.
+func (r *raceRow) entryOf(playerID uuid.UUID) *entry {
+	for _, en := range r.entries {
+		if en.playerID == playerID {
+			return en
+		}
+	}
+	return nil
+}
+
+// closeLobby is the step at a lobby's deadline.
+func (t *table) closeLobby(at time.Time) error {
+	if t.race.isRated && len(t.race.entries) >= minPlayers {
+		return t.countDown(at)
+	}
+	t.race.become(Cancelled, at)
+	return nil
+}
+
+// countDown deals the puzzle and gives each entry a copy of it.
+func (t *table) countDown(at time.Time) error {
+	r := t.race
+	r.become(Countdown, at)
+	r.startsAt = at.Add(seconds(r.CountdownSeconds))
+	dealt, err := game.Save(r.definition.Deal(r.Rules, game.Race, entropy.Rand()))
+	if err != nil {
+		return err
+	}
+	for _, en := range r.entries {
+		state, err := r.definition.LoadState(dealt)
+		if err != nil {
+			return err
+		}
+		g := newGame(r.definition, state, en.playerID, at)
+		g.raceID, g.difficulty = &r.id, r.difficulty
+		g.opensAt, g.closesAt = r.startsAt, r.endsAt()
+		if en.isBot() {
+			g.botDueAt = r.startsAt.Add(en.pace())
+		}
+		t.games = append(t.games, g)
+	}
+	return nil
+}
