@@ -14,6 +14,8 @@ import (
 
 type cli struct {
 	Migrate migrateCmd `cmd:"" help:"Bring the database's schema up to date, and exit."`
+	Player  playerCmd  `cmd:"" help:"Ban or unban a player, or reset their password."`
+	Solve   solveCmd   `cmd:"" help:"Break a Mastermind code step by step, or play a strategy on every code."`
 
 	LogLevel  slog.Level `default:"info" help:"The least level to log: debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"The format of log lines: text or json."`
