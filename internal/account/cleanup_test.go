@@ -1,0 +1,43 @@
+package account
+
+import (
+	"testing"
+
+	"github.com/mastermind/mastermind/internal/fault"
+)
+
+func TestCleanUpWorksThroughMoreThanOneBatch(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	must(s.db.Exec(t.Context(), `
+		WITH guests AS (
+			INSERT INTO players (id, display_name, created_at, review_at)
+			SELECT gen_random_uuid(), 'Guest', $1, $1 FROM generate_series(0, $2::int) RETURNING id
+		)
+		INSERT INTO sessions (id, player_id, presented_at, access_expires_at, expires_at)
+		SELECT id, id, $1, $1, $1 FROM guests`, testTime, cleanUpBatch))
+	must(CreateBot(t.Context(), s.db, "Bot", testTime))
+	wantCode(t, errorOf(s.SignIn(t.Context(), "nobody", testPassword)), fault.InvalidCredentials)
+
+	s.clock.Advance(firstReview)
+	wantCode(t, s.CleanUp(t.Context()), "")
+	for _, table := range []string{"players", "sessions", "password_throttles"} {
+		if n := count(t, s, table); n != 0 {
+			t.Errorf("%d rows are left in %s", n, table)
+		}
+	}
+}
+
+// A table that reviewPlayers does not ask would make its deletions fail.
+func TestCleanUpKnowsEveryTableThatRefersToPlayers(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	var unknown []string
+	wantCode(t, s.db.QueryRow(t.Context(), `
+		SELECT array_agg(conrelid::regclass::text) FROM pg_constraint
+		WHERE confrelid = 'players'::regclass AND conrelid::regclass::text <> all($1)`,
+		[]string{"sessions", "games", "races", "race_entries", "statistics", "chat_messages"}).Scan(&unknown), "")
+	if len(unknown) > 0 {
+		t.Errorf("reviewPlayers must also ask %v", unknown)
+	}
+}
