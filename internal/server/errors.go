@@ -1,0 +1,132 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/postgres"
+)
+
+const maxMessageBytes = 500
+
+var (
+	errInternal    = fault.New(fault.Internal, "Something went wrong on the server.")
+	errUnreachable = fault.New(fault.Unavailable, "The database is out of reach or too slow. Try again shortly.")
+	errCancelled   = fault.New(fault.Unavailable, "The request was cancelled.")
+	errOverloaded  = fault.New(fault.Unavailable, "The server is overloaded. Try again shortly.")
+)
+
+// refuse returns the result of an operation that did not run.
+func (s *Server) refuse(c *client, err error) result {
+	if list, ok := errors.AsType[gqlerror.List](err); ok {
+		return result{errors: s.presentAll(c, list)}
+	}
+	return result{errors: s.presentAll(c, gqlerror.List{gqlerror.WrapIfUnwrapped(err)})}
+}
+
+// presentAll is the one way from errors to a client. Only a *fault.Error speaks
+// for itself. Any other is logged, and replaced.
+func (s *Server) presentAll(c *client, list gqlerror.List) []problem {
+	var (
+		problems []problem
+		logged   []string
+	)
+	for _, err := range list {
+		known := classify(err.Err)
+		p := problem{
+			Message:    shorten(known.Message),
+			Locations:  err.Locations,
+			Path:       err.Path,
+			Extensions: details{Code: known.Code, Field: known.Field, RetryAfterMs: known.RetryAfter.Milliseconds()},
+		}
+		switch known {
+		case errInternal:
+			p.Extensions.RequestID = c.id
+			// One cause can fail every item of a list.
+			if !slices.Contains(logged, err.Message) {
+				logged = append(logged, err.Message)
+				s.logInternal(c, err)
+			}
+		case errUnreachable:
+			s.outageLog.Do(func() { s.logger.Warn("answering UNAVAILABLE", "request_id", c.id, "error", redact(err)) })
+		}
+		s.metrics.errors.WithLabelValues(string(known.Code)).Inc()
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+func classify(err error) *fault.Error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return errCancelled
+	case postgres.Unreachable(err):
+		return errUnreachable
+	default:
+		return errInternal
+	}
+}
+
+func shorten(message string) string {
+	if len(message) <= maxMessageBytes {
+		return message
+	}
+	return strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
+}
+
+func (s *Server) logInternal(c *client, err *gqlerror.Error) {
+	attributes := []any{"request_id", c.id, "path", err.Path.String(), "error", redact(err)}
+	if p, ok := errors.AsType[*panicError](err); ok {
+		attributes = append(attributes, "stack", string(p.stack))
+	}
+	s.logger.Error("internal error", attributes...)
+}
+
+// redact returns an error's text without the parts in which pgx or PostgreSQL
+// quote an argument or a statement.
+func redact(err *gqlerror.Error) string {
+	const (
+		dataException = "22"
+		syntaxError   = "42601"
+		pgxEncoding   = "unable to encode"
+	)
+	text := err.Message
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		if strings.HasPrefix(refusal.Code, dataException) || refusal.Code == syntaxError {
+			text = strings.ReplaceAll(text, refusal.Message, "in "+refusal.Routine)
+		}
+	}
+	if before, _, found := strings.Cut(text, pgxEncoding); found {
+		return before + pgxEncoding
+	}
+	return text
+}
+
+// panicError is a recovered panic and where it came from.
+type panicError struct {
+	text  string
+	stack []byte
+}
+
+func (p *panicError) Error() string { return "panic: " + p.text }
+
+// recovered must be called by the deferred function that recovered.
+func recovered(_ context.Context, value any) error {
+	switch value.(type) {
+	case error, string:
+		return &panicError{fmt.Sprint(value), debug.Stack()}
+	default: // It could be a game's state.
+		return &panicError{fmt.Sprintf("a value of type %T", value), debug.Stack()}
+	}
+}

@@ -1,0 +1,85 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// metrics takes its label values from the schema and from constants, never from
+// a client, so the number of series is bounded.
+type metrics struct {
+	operations    *prometheus.CounterVec
+	latency       *prometheus.HistogramVec
+	errors        *prometheus.CounterVec
+	connections   *prometheus.GaugeVec
+	closures      *prometheus.CounterVec
+	subscriptions prometheus.Gauge
+	events        prometheus.Counter
+}
+
+func newMetrics(registerer prometheus.Registerer, inFlight *atomic.Int64) *metrics {
+	with := promauto.With(registerer)
+	with.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "mastermind_operations_in_flight",
+		Help: "Queries and mutations running now, apart from those that check a password.",
+	}, func() float64 { return float64(inFlight.Load()) })
+	return &metrics{
+		operations: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "mastermind_operations_total",
+			Help: "Operations run, by their first root field.",
+		}, []string{"transport", "type", "field"}),
+		latency: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "mastermind_operation_duration_seconds",
+			Help:    "Time to run a query or a mutation, or to open a subscription, by its first root field.",
+			Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5},
+		}, []string{"field"}),
+		errors: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "mastermind_errors_total",
+			Help: "GraphQL errors, refusals included, by code.",
+		}, []string{"code"}),
+		connections: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "mastermind_connections",
+			Help: "Open WebSockets and event streams.",
+		}, []string{"transport"}),
+		closures: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "mastermind_connections_closed_total",
+			Help: "Ended WebSockets and event streams, by the server's close code. 1006 means that the client left or was dropped.",
+		}, []string{"transport", "code"}),
+		subscriptions: with.NewGauge(prometheus.GaugeOpts{
+			Name: "mastermind_subscriptions",
+			Help: "Open subscriptions.",
+		}),
+		events: with.NewCounter(prometheus.CounterOpts{
+			Name: "mastermind_subscription_results_total",
+			Help: "Results sent to subscribers.",
+		}),
+	}
+}
+
+// ServeMetrics serves /metrics and /debug/pprof/ until ctx ends. They have no
+// access control, so the listener must not be public.
+func ServeMetrics(ctx context.Context, listener net.Listener, gatherer prometheus.Gatherer) error {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(gatherer, promhttp.HandlerOpts{}))
+	// pprof.Cmdline is left out: the flags may hold the database's password.
+	mux.HandleFunc("/debug/pprof/", pprof.Index)
+	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	web := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: idleTimeout}
+	defer context.AfterFunc(ctx, func() { web.Close() })()
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return fmt.Errorf("serve metrics: %w", err)
+	}
+	return nil
+}

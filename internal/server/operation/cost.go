@@ -1,0 +1,149 @@
+package operation
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/page"
+)
+
+// MaxCost is the most that an operation may cost. A unit is about one value in
+// the result.
+const MaxCost = 100_000
+
+const (
+	// queryCost is added for a field that makes a query of its own.
+	queryCost = 1000
+	// defaultLength stands for a list of objects that lengths does not name.
+	defaultLength = 10
+)
+
+var errTooCostly = fault.New(fault.LimitExceeded,
+	"The operation costs more than %d. Ask for smaller pages, or nest fewer lists.", MaxCost)
+
+// lengths holds what each unpaged list is taken to hold. A list of scalars that
+// is not here counts as one value.
+var lengths = map[string]int{
+	"Race.entries":              100,
+	"MastermindGame.guesses":    12,
+	"MastermindGame.hints":      6,
+	"MastermindGame.analysis":   12,
+	"MinesweeperGame.board":     16,
+	"MinesweeperGame.solution":  16,
+	"BoggleGame.rounds":         3,
+	"BoggleRound.tiles":         16,
+	"BoggleRound.words":         30,
+	"BoggleRound.possibleWords": 50,
+
+	// Few types have many fields. The product of these two is near the schema's
+	// total, and the second alone is near one large type's.
+	"__Schema.types":       25,
+	"__Type.fields":        20,
+	"__Field.args":         1,
+	"__Directive.args":     1,
+	"__Type.interfaces":    1,
+	"__Type.possibleTypes": 4,
+	"__Type.inputFields":   4,
+}
+
+// surcharges holds the work of a field beyond producing its values.
+var surcharges = map[string]int{
+	"Leaderboard.me":          queryCost,
+	"MastermindGame.analysis": 200,
+	"Player.statistics":       20,
+}
+
+// cost prices a validated operation. With nil variables, a page whose size is a
+// variable counts as the largest.
+func cost(schema *ast.Schema, definition *ast.OperationDefinition, variables map[string]any) int {
+	p := pricing{schema: schema, variables: variables, known: map[*ast.Field]int{}}
+	return p.selections(definition.SelectionSet, nil)
+}
+
+type pricing struct {
+	schema    *ast.Schema
+	variables map[string]any
+	// known keeps nested interfaces from being priced once for each combination of types.
+	known map[*ast.Field]int
+}
+
+// selections prices what applies to an object of one type, or all of it for nil.
+func (p *pricing) selections(selections ast.SelectionSet, object *ast.Definition) int {
+	total := 0
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			total += p.field(selection)
+		case *ast.InlineFragment:
+			if p.applies(selection.TypeCondition, object) {
+				total += p.selections(selection.SelectionSet, object)
+			}
+		case *ast.FragmentSpread:
+			if p.applies(selection.Definition.TypeCondition, object) {
+				total += p.selections(selection.Definition.SelectionSet, object)
+			}
+		}
+		// Stopping at the budget also keeps products from overflowing.
+		if total > MaxCost {
+			return MaxCost + 1
+		}
+	}
+	return total
+}
+
+func (p *pricing) applies(condition string, object *ast.Definition) bool {
+	return object == nil || condition == "" || slices.Contains(p.schema.PossibleTypes[condition], object)
+}
+
+func (p *pricing) field(field *ast.Field) int {
+	if total, ok := p.known[field]; ok {
+		return total
+	}
+	// An object has one type, so an interface or a union costs what its dearest member does.
+	item := 0
+	for _, object := range p.schema.PossibleTypes[field.Definition.Type.Name()] {
+		item = max(item, p.selections(field.SelectionSet, object))
+	}
+	name := field.ObjectDefinition.Name + "." + field.Name
+	total := surcharges[name]
+	if size, paged := p.pageSize(field); paged {
+		total += queryCost + size*(1+item)
+	} else {
+		total += length(name, field) * (1 + item)
+	}
+	p.known[field] = total
+	return total
+}
+
+func length(name string, field *ast.Field) int {
+	if n, ok := lengths[name]; ok {
+		return n
+	}
+	// A connection's lists were counted by the field that has the page's size.
+	inPage := field.ObjectDefinition.Fields.ForName("pageInfo") != nil
+	if field.Definition.Type.Elem != nil && len(field.SelectionSet) > 0 && !inPage {
+		return defaultLength
+	}
+	return 1
+}
+
+// pageSize reads a field's first or last. A size out of range is left for the
+// resolver, whose error names the argument.
+func (p *pricing) pageSize(field *ast.Field) (size int, paged bool) {
+	definition := cmp.Or(field.Definition.Arguments.ForName("first"), field.Definition.Arguments.ForName("last"))
+	if definition == nil {
+		return 0, false
+	}
+	argument := field.Arguments.ForName(definition.Name)
+	if argument != nil && argument.Value.Kind == ast.Variable && p.variables == nil {
+		return page.MaxSize, true
+	}
+	n, ok := field.ArgumentMap(p.variables)[definition.Name].(int64)
+	if !ok {
+		return page.MaxSize, true
+	}
+	return int(min(max(n, 1), page.MaxSize)), true
+}

@@ -1,0 +1,107 @@
+// Package operation turns what a client sent into an operation that is safe to
+// run: decoded, parsed, validated, within the limits of size and cost, and with
+// its variables coerced. Every transport goes through it.
+//
+// No error from here repeats a value that the client sent, since any value may
+// be a password.
+package operation
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"unicode/utf8"
+
+	"github.com/mastermind/mastermind/internal/fault"
+)
+
+// MaxRequestBytes is the most that a body, a query string or a socket's message holds.
+const MaxRequestBytes = 128 << 10
+
+// ErrTooLarge refuses a request of more than MaxRequestBytes.
+var ErrTooLarge = fault.New(fault.LimitExceeded, "A request holds at most %d KiB.", MaxRequestBytes>>10)
+
+var errNotUTF8 = fault.New(fault.BadUserInput, "The request is not valid UTF-8.")
+
+// Request is the parameters of a GraphQL request.
+type Request struct {
+	Query         string         `json:"query"`
+	OperationName string         `json:"operationName"`
+	Variables     map[string]any `json:"variables"`
+	Extensions    extensions     `json:"extensions"`
+}
+
+type extensions struct {
+	PersistedQuery *persistedQuery `json:"persistedQuery"`
+}
+
+type persistedQuery struct {
+	Version int    `json:"version"`
+	Hash    string `json:"sha256Hash"`
+}
+
+// FromJSON reads a request from a POST's body or a subscribe message's payload.
+func FromJSON(body []byte) (Request, error) {
+	var request Request
+	if err := decode("The request", body, &request); err != nil {
+		return Request{}, err
+	}
+	return request, request.check()
+}
+
+// FromURL reads a request from a GET's query string.
+func FromURL(rawQuery string) (Request, error) {
+	if len(rawQuery) > MaxRequestBytes {
+		return Request{}, ErrTooLarge
+	}
+	values, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return Request{}, fault.New(fault.BadUserInput, "The URL's query string is malformed.")
+	}
+	request := Request{Query: values.Get("query"), OperationName: values.Get("operationName")}
+	if !utf8.ValidString(request.Query) || !utf8.ValidString(request.OperationName) {
+		return Request{}, errNotUTF8
+	}
+	if text := values.Get("variables"); text != "" {
+		if err := decode("variables", []byte(text), &request.Variables); err != nil {
+			return Request{}, err
+		}
+	}
+	if text := values.Get("extensions"); text != "" {
+		if err := decode("extensions", []byte(text), &request.Extensions); err != nil {
+			return Request{}, err
+		}
+	}
+	return request, request.check()
+}
+
+func (r Request) check() error {
+	if r.Query == "" && r.Extensions.PersistedQuery == nil {
+		return fault.New(fault.BadUserInput, "The request has no query.")
+	}
+	return nil
+}
+
+// decode reads one JSON object. Its errors leave out encoding/json's text,
+// which quotes the input.
+func decode(what string, text []byte, into any) error {
+	if !utf8.Valid(text) {
+		return errNotUTF8
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(into)
+	if err == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) == 0 {
+		return nil
+	}
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case !ok:
+		return fault.New(fault.BadUserInput, "%s is not valid JSON.", what)
+	case mismatch.Field == "":
+		return fault.New(fault.BadUserInput, "%s must be one JSON object.", what)
+	default:
+		return fault.New(fault.BadUserInput, "%s has the wrong JSON type.", mismatch.Field)
+	}
+}

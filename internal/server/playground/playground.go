@@ -1,0 +1,27 @@
+// Package playground is a page for trying the API: an editor, examples and the
+// schema's reference. It loads nothing from any other site.
+package playground
+
+import (
+	"embed"
+	"net/http"
+)
+
+//go:embed index.html *.css *.js
+var files embed.FS
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// Register serves the page at /playground, and its files below that.
+func Register(mux *http.ServeMux) {
+	serve := func(w http.ResponseWriter, r *http.Request, name string) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-cache")
+		http.ServeFileFS(w, r, files, name)
+	}
+	mux.HandleFunc("GET /playground", func(w http.ResponseWriter, r *http.Request) { serve(w, r, "index.html") })
+	mux.Handle("GET /playground/{$}", http.RedirectHandler("/playground", http.StatusMovedPermanently))
+	mux.HandleFunc("GET /playground/{name}", func(w http.ResponseWriter, r *http.Request) { serve(w, r, r.PathValue("name")) })
+}

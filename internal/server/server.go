@@ -1,0 +1,164 @@
+// Package server is the API's face to the network: GraphQL over HTTP, WebSocket
+// and server-sent events, with the limits, errors, health checks and metrics
+// that they share.
+//
+// A transport decodes a request and hands it to prepare. Then call runs a query
+// or a mutation, and subscribe follows a subscription.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/rs/cors"
+	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
+
+	"github.com/mastermind/mastermind/internal/account"
+	"github.com/mastermind/mastermind/internal/clock"
+	"github.com/mastermind/mastermind/internal/server/limit"
+	"github.com/mastermind/mastermind/internal/server/operation"
+)
+
+const (
+	// Longer than load balancers keep an idle connection, so that they close it first.
+	idleTimeout = 2 * time.Minute
+	// Shorter than the 30 seconds after which most supervisors kill a process.
+	drainTimeout = 20 * time.Second
+)
+
+// Config is what a Server needs. Schema, Accounts and Clock are required.
+type Config struct {
+	Schema graphql.ExecutableSchema
+	// PerResult prepares the context of each query, mutation and subscription
+	// event. Whatever it adds, such as loaders, cannot go stale.
+	PerResult func(context.Context) context.Context
+	Accounts  *account.Service
+	// Web serves every path that is not the API's.
+	Web http.Handler
+	// Ready returns an error while the node cannot do its work.
+	Ready   func(context.Context) error
+	Clock   *clock.Clock
+	Logger  *slog.Logger
+	Metrics prometheus.Registerer
+
+	// AllowedOrigins may call from a browser, beside the server's own and those on
+	// localhost. An entry may hold one * as a wildcard.
+	AllowedOrigins []string
+	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	// NoRateLimit lifts the rate limits and the caps for each address.
+	NoRateLimit bool
+	// DrainDelay is how long the node goes on serving after /readyz begins to fail,
+	// for a load balancer to notice.
+	DrainDelay time.Duration
+	Limits     Limits
+}
+
+// Server serves one schema on one listener.
+type Server struct {
+	config   Config
+	limits   Limits
+	logger   *slog.Logger
+	metrics  *metrics
+	preparer *operation.Preparer
+	origins  *cors.Cors
+	proxies  limit.Proxies
+
+	rates         *limit.Rates
+	connections   *limit.Quota
+	subscriptions *limit.Quota
+	inFlight      atomic.Int64
+
+	peers    *peers
+	sockets  sync.WaitGroup
+	draining atomic.Bool
+
+	readiness singleflight.Group
+	outageLog rate.Sometimes
+}
+
+// New checks a configuration and returns its server.
+func New(config Config) (*Server, error) {
+	if config.Schema == nil || config.Accounts == nil || config.Clock == nil {
+		return nil, errors.New("a server needs a schema, accounts and a clock")
+	}
+	origins, err := newOrigins(config.AllowedOrigins)
+	if err != nil {
+		return nil, err
+	}
+	proxies, err := limit.ParseProxies(config.TrustedProxies)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		config:    config,
+		limits:    config.Limits.withDefaults(),
+		logger:    cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+		preparer:  operation.NewPreparer(config.Schema.Schema()),
+		origins:   origins,
+		proxies:   proxies,
+		outageLog: rate.Sometimes{Interval: 10 * time.Second},
+	}
+	if config.NoRateLimit {
+		s.limits.ConnectionsPerAddress, s.limits.SubscriptionsPerAddress = math.MaxInt, math.MaxInt
+	} else {
+		s.rates = limit.NewRates(config.Clock)
+	}
+	s.connections = limit.NewQuota("sockets and streams", s.limits.Connections, s.limits.ConnectionsPerAddress)
+	s.subscriptions = limit.NewQuota("subscriptions", s.limits.Subscriptions, s.limits.SubscriptionsPerAddress)
+	s.peers = newPeers(config.Accounts, s.limits.Heartbeat)
+	s.metrics = newMetrics(config.Metrics, &s.inFlight)
+	return s, nil
+}
+
+// Serve answers requests until ctx ends. Then it drains: calls in flight finish,
+// and sockets and streams end in the way that makes their clients reconnect.
+// It may be called once.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{
+		Handler:           s.routes(),
+		ErrorLog:          slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
+		ConnContext:       withConn,
+		MaxHeaderBytes:    operation.MaxRequestBytes + 16<<10,
+		ReadHeaderTimeout: s.limits.PeerTimeout,
+		ReadTimeout:       2 * s.limits.PeerTimeout,
+		WriteTimeout:      passwordTimeout + s.limits.CallTimeout + 3*s.limits.PeerTimeout,
+		IdleTimeout:       idleTimeout,
+	}
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(s.peers.watch)
+	stopped := make(chan error, 1)
+	background.Go(func() { stopped <- web.Serve(listener) })
+
+	var err error
+	select {
+	case cause := <-stopped:
+		err = fmt.Errorf("serve HTTP: %w", cause)
+	case <-ctx.Done():
+		s.draining.Store(true)
+		time.Sleep(s.config.DrainDelay)
+	}
+
+	s.peers.dismiss()
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if web.Shutdown(deadline) != nil {
+		s.logger.Warn("cutting off requests that outlasted the drain")
+		web.Close()
+	}
+	s.sockets.Wait() // Shutdown knows nothing of hijacked connections.
+	return err
+}

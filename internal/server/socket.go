@@ -1,0 +1,156 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"golang.org/x/time/rate"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/server/operation"
+)
+
+const (
+	subprotocol = "graphql-transport-ws"
+	// closeGrace is how long a peer has to answer a close frame.
+	closeGrace = time.Second
+	// A socket that sends more messages than this in a second is read more slowly.
+	messagesPerSecond = 500
+)
+
+var errOrigin = fault.New(fault.Forbidden, "Pages from this origin may not call the API. The server's --allowed-origins can allow it.")
+
+// socket is one WebSocket. It costs one goroutine, which reads, and one for each
+// running operation.
+type socket struct {
+	*peer
+	server *Server
+	client *client
+	conn   *websocket.Conn
+	wire   net.Conn
+
+	// reading outlasts the peer's context, so that calls can finish as a socket closes.
+	reading     context.Context
+	initialised bool
+	initTimer   *time.Timer
+
+	mu         sync.Mutex
+	operations map[string]*running
+	work       sync.WaitGroup
+}
+
+type connKey struct{}
+
+// withConn keeps the network connection, which websocket.Conn does not give back.
+func withConn(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, connKey{}, conn)
+}
+
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	c := s.newClient(w, r, overSocket)
+	if !s.originAllowed(r) {
+		reply(w, http.StatusForbidden, plainJSON, s.refuse(c, errOrigin))
+		return
+	}
+	// Counted before the hijack, while a drain still waits for this handler.
+	s.sockets.Add(1)
+	defer s.sockets.Done()
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
+	if err != nil {
+		return // Accept has answered.
+	}
+	k := &socket{server: s, client: c, conn: conn, wire: r.Context().Value(connKey{}).(net.Conn)}
+	// A browser hides a refused handshake's status from the page, but shows a close code.
+	if conn.Subprotocol() == "" {
+		k.close(wrongProtocol)
+		return
+	}
+	if k.peer, err = s.connect(c); err != nil {
+		k.close(closure{websocket.StatusTryAgainLater, string(s.refuse(c, err).code()) + ": " + err.Error()})
+		return
+	}
+	// Returning frees the request, its buffers and its goroutine's stack.
+	s.sockets.Go(k.serve)
+}
+
+func (k *socket) serve() {
+	defer k.server.disconnect(k.client, k.peer)
+	closed := make(chan struct{})
+	context.AfterFunc(k.ctx, func() {
+		defer close(closed)
+		// Once past the lock, no operation can begin.
+		k.mu.Lock()
+		k.mu.Unlock() //nolint:staticcheck,gocritic // See above.
+		k.work.Wait()
+		k.close(k.closure())
+	})
+	k.initTimer = time.AfterFunc(k.server.limits.PeerTimeout, func() { k.end(initTimedOut) })
+	k.server.peers.keepPinging(k.peer, k.checkAlive)
+
+	reading, stopReading := context.WithCancel(context.Background())
+	k.reading = reading
+	k.end(k.read())
+	stopReading()
+	k.initTimer.Stop()
+	<-closed
+}
+
+// read handles messages until the connection or the protocol breaks.
+func (k *socket) read() error {
+	k.conn.SetReadLimit(-1) // Its own limit would close without our code.
+	pace := rate.NewLimiter(messagesPerSecond, messagesPerSecond)
+	for {
+		_, reader, err := k.conn.Reader(context.Background())
+		if err != nil {
+			return peerGone
+		}
+		text, err := io.ReadAll(io.LimitReader(reader, operation.MaxRequestBytes+1))
+		if err != nil {
+			return peerGone
+		}
+		if len(text) > operation.MaxRequestBytes {
+			return messageTooLarge
+		}
+		if aside(func() { err = k.handle(text) }); err != nil {
+			return err
+		}
+		if !k.server.config.NoRateLimit {
+			_ = pace.Wait(k.ctx) // An ending socket is read to its close frame at full speed.
+		}
+	}
+}
+
+// write drops a peer that does not take a message in time.
+func (k *socket) write(text []byte) {
+	ctx, cancel := context.WithTimeout(context.Background(), k.server.limits.PeerTimeout)
+	defer cancel()
+	if k.conn.Write(ctx, websocket.MessageText, text) != nil {
+		k.end(peerGone)
+	}
+}
+
+// checkAlive uses WebSocket's own ping, which browsers answer even for a page
+// that is asleep.
+func (k *socket) checkAlive() {
+	ctx, cancel := context.WithTimeout(context.Background(), k.server.limits.PeerTimeout)
+	defer cancel()
+	if k.conn.Ping(ctx) != nil {
+		k.end(peerGone)
+	}
+}
+
+func (k *socket) close(why closure) {
+	defer k.wire.Close()
+	if why == peerGone {
+		_ = k.conn.CloseNow()
+		return
+	}
+	impatience := time.AfterFunc(closeGrace, func() { k.wire.Close() })
+	defer impatience.Stop()
+	_ = k.conn.Close(why.code, why.reason)
+}

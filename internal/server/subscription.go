@@ -1,0 +1,142 @@
+package server
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/live"
+	"github.com/mastermind/mastermind/internal/server/operation"
+)
+
+const (
+	firstRetry   = 100 * time.Millisecond
+	longestRetry = 2 * time.Second
+)
+
+// subscription is one running subscription, on either transport.
+//
+// gqlgen would wait for an event and resolve it in one step. Here the waiting is
+// taken out, and each event is executed like a query. So it has its own loaders
+// and time-out, it can be tried again after an outage, and between events no
+// buffer or grown stack is held.
+type subscription struct {
+	server *Server
+	client *client
+	op     operation.Operation
+	// events is the resolver's channel, and stop ends its context.
+	events reflect.Value
+	stop   context.CancelFunc
+}
+
+// subscribe takes a subscription's places in the quotas. The caller must follow it.
+func (s *Server) subscribe(c *client, op operation.Operation) (*subscription, error) {
+	sub := &subscription{server: s, client: c, op: op}
+	return sub, s.subscriptions.Take(c.address, sub.places())
+}
+
+func (sub *subscription) places() int { return 1 + sub.op.Bytes/bytesPerPlace }
+
+// follow sends results until the stream or ctx ends. It returns a result that
+// has the errors which ended the stream, if any did. If ctx has ended, the client
+// must be told nothing: one that hears that a stream is over never asks again.
+func (sub *subscription) follow(ctx context.Context, send func(result)) (last result) {
+	s := sub.server
+	defer s.subscriptions.Release(sub.client.address, sub.places())
+	s.metrics.subscriptions.Inc()
+	defer s.metrics.subscriptions.Dec()
+
+	ctx = live.WithEnding(ctx)
+	aside(func() {
+		began := time.Now()
+		last = outlastOutage(ctx, func() result { return sub.open(ctx) })
+		s.record(ctx, sub.client, sub.op, last, time.Since(began))
+	})
+	if len(last.errors) > 0 {
+		return last
+	}
+	defer sub.stop()
+
+	wake := []reflect.SelectCase{
+		{Dir: reflect.SelectRecv, Chan: sub.events},
+		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(ctx.Done())},
+	}
+	for {
+		_, event, open := reflect.Select(wake)
+		if !open {
+			break
+		}
+		aside(func() {
+			r := outlastOutage(ctx, func() result { return sub.resolve(ctx, event) })
+			if ctx.Err() == nil {
+				s.metrics.events.Inc()
+				send(r)
+			}
+		})
+	}
+	if err := live.Ending(ctx); err != nil {
+		return s.refuse(sub.client, err)
+	}
+	return result{}
+}
+
+// open calls the resolver. Its context outlives the call, so a timer stands in
+// for a deadline.
+func (sub *subscription) open(ctx context.Context) result {
+	ctx, sub.stop = context.WithCancel(ctx)
+	timer := time.AfterFunc(sub.server.limits.CallTimeout, sub.stop)
+	r := sub.server.run(ctx, sub.client, sub.op, func(ctx context.Context, next graphql.Resolver) (any, error) {
+		channel, err := next(ctx)
+		sub.events = reflect.ValueOf(channel)
+		return channel, err
+	}, false)
+	if !timer.Stop() {
+		return sub.server.refuse(sub.client, context.DeadlineExceeded)
+	}
+	if len(r.errors) > 0 {
+		sub.stop()
+	}
+	return r
+}
+
+// resolve executes the operation over a channel that holds just one event.
+func (sub *subscription) resolve(ctx context.Context, event reflect.Value) result {
+	ctx, cancel := context.WithTimeout(ctx, sub.server.limits.CallTimeout)
+	defer cancel()
+	only := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, event.Type()), 1)
+	only.Send(event)
+	return sub.server.execute(ctx, sub.client, sub.op, func(context.Context, graphql.Resolver) (any, error) {
+		return only.Convert(sub.events.Type()).Interface(), nil
+	})
+}
+
+// outlastOutage repeats an attempt for as long as it answers UNAVAILABLE. Clients
+// take an error to be the end of a subscription, and a lost event may be the last.
+func outlastOutage(ctx context.Context, attempt func() result) result {
+	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
+		r := attempt()
+		if !r.has(fault.Unavailable) {
+			return r
+		}
+		select {
+		case <-time.After(pause/2 + rand.N(pause/2)):
+		case <-ctx.Done():
+			return r
+		}
+	}
+}
+
+// aside runs work on another goroutine's stack, and waits for it. Execution
+// grows a stack to 32 KB or more, which an idle subscription should not keep.
+func aside(work func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	<-done
+}
