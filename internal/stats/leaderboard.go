@@ -38,8 +38,7 @@ type Entry struct {
 	// GameID is nil unless one game set the value.
 	GameID *uuid.UUID
 
-	playerID uuid.UUID
-	sortKey  int
+	sortKey int
 }
 
 // Leaderboard reads a board as it stands, with the entry of the caller in ctx.
@@ -131,7 +130,7 @@ func (l *Leaderboard) Me(ctx context.Context, viewer uuid.UUID) (*Entry, error) 
 
 // cursor puts the board's tag above the sort key, so that other boards refuse it.
 func (l *Leaderboard) cursor(entry *Entry) page.Key {
-	return page.Key{Value: l.cursorTag()<<32 | int64(uint32(entry.sortKey)), At: entry.AchievedAt, ID: entry.playerID}
+	return page.Key{Value: l.cursorTag()<<32 | int64(uint32(entry.sortKey)), At: entry.AchievedAt, ID: entry.Player.ID}
 }
 
 func (l *Leaderboard) cursorTag() int64 { return int64(int32(crc32.ChecksumIEEE([]byte(l.ID)))) }

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/game"
 	"github.com/mastermind/mastermind/internal/postgres"
 	"github.com/mastermind/mastermind/internal/postgres/pgtest"
@@ -43,11 +45,11 @@ func (f fixture) seed(n int) {
 
 // at returns the entry that lies a number of places from the bottom of a board.
 func (f fixture) at(b board, fromBottom int) *Entry {
-	var e Entry
+	e := Entry{Player: &account.Player{}}
 	f.must(f.db.QueryRow(f.t.Context(), `
 		SELECT player_id, sort_key, achieved_at FROM leaderboard_entries WHERE board = $1
 		ORDER BY sort_key DESC, achieved_at DESC, player_id DESC OFFSET $2 LIMIT 1`, b.id(), fromBottom,
-	).Scan(&e.playerID, &e.sortKey, &e.AchievedAt))
+	).Scan(&e.Player.ID, &e.sortKey, &e.AchievedAt))
 	return &e
 }
 
@@ -76,7 +78,7 @@ func (f fixture) reads(b board, size int) map[string]func() {
 		"top":  func() { fullPage(nil) },
 		"deep": func() { fullPage(deep.PageInfo.EndCursor) },
 		"me": func() {
-			if me, err := open(as(ctx, worst.playerID)).Me(ctx, worst.playerID); err != nil || me.Rank != wantRank {
+			if me, err := open(as(ctx, worst.Player.ID)).Me(ctx, worst.Player.ID); err != nil || me.Rank != wantRank {
 				f.t.Fatalf("me = %+v, %v, want rank %d", me, err, wantRank)
 			}
 		},
@@ -159,6 +161,32 @@ func BenchmarkLeaderboard(b *testing.B) {
 					}
 				})
 			}
+		}
+	}
+}
+
+// BenchmarkWatchers times what a node does in a second in which a board of
+// 100,000 players changed, for signed-in watchers who all have entries.
+func BenchmarkWatchers(b *testing.B) {
+	f := newFixture(b, pgtest.New(b))
+	f.seed(100_000)
+	f.exec(`VACUUM ANALYZE`)
+	rows, _ := f.db.Query(b.Context(), `SELECT id FROM players ORDER BY random() LIMIT 10000`)
+	players, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
+	f.must(err)
+	for _, board := range []board{tied, spread} {
+		for _, watchers := range []int{1, 100, 10_000} {
+			var watches []watch
+			for _, player := range players[:watchers] {
+				watches = append(watches, watch{board, player})
+			}
+			b.Run(fmt.Sprintf("%s/%d", board.metric, watchers), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := f.readWatched(b.Context(), watches); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
 	}
 }

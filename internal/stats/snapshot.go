@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,6 +15,16 @@ import (
 
 // runLength is enough for the largest page, and to learn whether another follows.
 const runLength = page.MaxSize + 1
+
+// beginSnapshot has a time-out because a snapshot whose node has vanished would
+// hold back vacuuming.
+const beginSnapshot = `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+	SET LOCAL idle_in_transaction_session_timeout = '30s';` + preferIndexes
+
+// selectEntries has OFFSET 0 to keep the join a look-up for each entry.
+const selectEntries = `
+	SELECT sort_key, achieved_at, game_id, ` + account.PlayerColumns + `
+	FROM leaderboard_entries, LATERAL (SELECT * FROM players WHERE id = player_id OFFSET 0) p`
 
 // snapshot is part of a board, read in one transaction so that all of its ranks
 // agree. Nothing changes it afterwards.
@@ -38,18 +47,12 @@ type place struct {
 // and the viewers' own entries.
 func (s *Service) readSnapshot(ctx context.Context, b board, after *place, viewers []uuid.UUID) (*snapshot, error) {
 	snap := &snapshot{own: make(map[uuid.UUID]*Entry, len(viewers))}
-	err := s.db.Tx(ctx, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;`+preferIndexes); err != nil {
-			return err
-		}
+	err := pgx.BeginTxFunc(ctx, s.db, pgx.TxOptions{BeginQuery: beginSnapshot}, func(tx pgx.Tx) error {
 		own, err := snap.readEntries(ctx, tx, b, after, viewers)
 		if err != nil {
 			return err
 		}
-		if err := snap.rank(ctx, tx, b, after == nil, own); err != nil {
-			return err
-		}
-		return attachPlayers(ctx, tx, slices.Concat(snap.run, own))
+		return snap.rank(ctx, tx, b, after == nil, own)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read leaderboard %s: %w", b.id(), err)
@@ -57,10 +60,9 @@ func (s *Service) readSnapshot(ctx context.Context, b board, after *place, viewe
 	return snap, nil
 }
 
-// readEntries fills the snapshot but for ranks and players, and returns the
+// readEntries fills the snapshot but for its ranks, and returns the
 // viewers' entries as a list.
 func (s *snapshot) readEntries(ctx context.Context, tx pgx.Tx, b board, after *place, viewers []uuid.UUID) (own []*Entry, err error) {
-	const entries = `SELECT player_id, sort_key, achieved_at, game_id FROM leaderboard_entries`
 	into := func(list *[]*Entry) func(pgx.Rows) error {
 		return func(rows pgx.Rows) (err error) {
 			*list, err = pgx.CollectRows(rows, b.scanEntry)
@@ -76,22 +78,22 @@ func (s *snapshot) readEntries(ctx context.Context, tx pgx.Tx, b board, after *p
 
 	var batch pgx.Batch
 	queueVersions(&batch, []string{b.id()}, func(_ string, version int) { s.version = version })
-	batch.Queue(entries+`
+	batch.Queue(selectEntries+`
 		WHERE board = $1 AND (sort_key, achieved_at, player_id) > ($2, $3, $4)
 		ORDER BY sort_key, achieved_at, player_id LIMIT $5`,
 		b.id(), after.sortKey, after.achievedAt, after.playerID, runLength,
 	).Query(into(&s.run))
-	batch.Queue(entries+` WHERE `+onBoard+` AND player_id = any($2)`, b.id(), viewers).Query(into(&own))
+	batch.Queue(selectEntries+` WHERE `+onBoard+` AND player_id = any($2)`, b.id(), viewers).Query(into(&own))
 	err = tx.SendBatch(ctx, &batch).Close()
 	for _, entry := range own {
-		s.own[entry.playerID] = entry
+		s.own[entry.Player.ID] = entry
 	}
 	return own, err
 }
 
 func (b board) scanEntry(row pgx.CollectableRow) (*Entry, error) {
-	var e Entry
-	err := row.Scan(&e.playerID, &e.sortKey, &e.AchievedAt, &e.GameID)
+	e := Entry{Player: &account.Player{}}
+	err := row.Scan(append([]any{&e.sortKey, &e.AchievedAt, &e.GameID}, e.Player.Targets()...)...)
 	e.Value = b.orient(e.sortKey)
 	return &e, err
 }
@@ -130,16 +132,4 @@ func (s *snapshot) rank(ctx context.Context, tx pgx.Tx, b board, isTop bool, own
 		ahead++
 	}
 	return nil
-}
-
-func attachPlayers(ctx context.Context, tx pgx.Tx, entries []*Entry) error {
-	ids := make([]uuid.UUID, len(entries))
-	for i, entry := range entries {
-		ids[i] = entry.playerID
-	}
-	players, err := account.Players(ctx, tx, ids)
-	for _, entry := range entries {
-		entry.Player = players[entry.playerID]
-	}
-	return err
 }
