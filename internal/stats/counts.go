@@ -17,21 +17,17 @@ const (
 	topShift  = 4 * shiftStep
 )
 
-type bucket struct{ shift, number int }
+// siblings names the buckets that share a parent, by the first of them.
+type siblings struct{ shift, first int }
 
-func bucketsOf(key int) (path [topShift/shiftStep + 1]bucket) {
-	for i := range path {
-		path[i] = bucket{i * shiftStep, key >> (i * shiftStep)}
+func siblingsOf(shift, bucket int) siblings {
+	if shift == topShift {
+		return siblings{shift, math.MinInt32 >> topShift}
 	}
-	return path
+	return siblings{shift, bucket >> shiftStep << shiftStep}
 }
 
-func (b bucket) firstSibling() int {
-	if b.shift == topShift {
-		return math.MinInt32 >> topShift
-	}
-	return b.number >> shiftStep << shiftStep
-}
+type count struct{ bucket, entries int }
 
 // countBetter returns how many of a board's entries sort below each key. The
 // transaction must have one snapshot, or a fold could come between its reads.
@@ -39,33 +35,8 @@ func countBetter(ctx context.Context, tx pgx.Tx, b board, keys []int) (map[int]i
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	before := map[bucket]int{}
-	var shifts, firsts, numbers []int
-	for _, key := range keys {
-		for _, own := range bucketsOf(key) {
-			if _, asked := before[own]; !asked {
-				before[own] = 0
-				shifts, firsts, numbers = append(shifts, own.shift), append(firsts, own.firstSibling()), append(numbers, own.number)
-			}
-		}
-	}
-
 	var batch pgx.Batch
-	batch.Queue(`
-		SELECT own.shift, own.bucket, (
-			SELECT coalesce(sum(entries), 0) FROM leaderboard_counts c
-			WHERE c.board = $1 AND c.shift = own.shift AND c.bucket >= own.first AND c.bucket < own.bucket)
-		FROM unnest($2::integer[], $3::integer[], $4::integer[]) AS own (shift, first, bucket)`,
-		b.id(), shifts, firsts, numbers,
-	).Query(func(rows pgx.Rows) error {
-		var own bucket
-		var entries int
-		_, err := pgx.ForEachRow(rows, []any{&own.shift, &own.number, &entries}, func() error {
-			before[own] = entries
-			return nil
-		})
-		return err
-	})
+	counts := queueCounts(&batch, b, keys)
 	var left, arrived []int32
 	batch.Queue(`
 		SELECT array_remove(array_agg(old_key), NULL), array_remove(array_agg(new_key), NULL)
@@ -81,10 +52,52 @@ func countBetter(ctx context.Context, tx pgx.Tx, b board, keys []int) (map[int]i
 	for _, key := range keys {
 		gone, _ := slices.BinarySearch(left, int32(key))
 		come, _ := slices.BinarySearch(arrived, int32(key))
-		better[key] = come - gone
-		for _, own := range bucketsOf(key) {
-			better[key] += before[own]
+		below := come - gone
+		for shift := 0; shift <= topShift; shift += shiftStep {
+			for _, sibling := range counts[siblingsOf(shift, key>>shift)] {
+				if sibling.bucket < key>>shift {
+					below += sibling.entries
+				}
+			}
 		}
+		better[key] = below
 	}
 	return better, nil
+}
+
+// queueCounts adds a read of the earlier siblings of the keys' buckets, each
+// once however many keys need it. The batch fills the map.
+func queueCounts(batch *pgx.Batch, b board, keys []int) map[siblings][]count {
+	lastNeeded := map[siblings]int{}
+	for _, key := range keys {
+		for shift := 0; shift <= topShift; shift += shiftStep {
+			group := siblingsOf(shift, key>>shift)
+			if last, ok := lastNeeded[group]; !ok || key>>shift-1 > last {
+				lastNeeded[group] = key>>shift - 1
+			}
+		}
+	}
+	var shifts, firsts, lasts []int
+	for group, last := range lastNeeded {
+		shifts, firsts, lasts = append(shifts, group.shift), append(firsts, group.first), append(lasts, last)
+	}
+
+	counts := map[siblings][]count{}
+	batch.Queue(`
+		SELECT c.* FROM unnest($2::integer[], $3::integer[], $4::integer[]) AS needed (shift, first, last), LATERAL (
+			SELECT shift, bucket, entries FROM leaderboard_counts
+			WHERE board = $1 AND shift = needed.shift AND bucket BETWEEN needed.first AND needed.last
+			OFFSET 0) c`,
+		b.id(), shifts, firsts, lasts,
+	).Query(func(rows pgx.Rows) error {
+		var shift int
+		var c count
+		_, err := pgx.ForEachRow(rows, []any{&shift, &c.bucket, &c.entries}, func() error {
+			group := siblingsOf(shift, c.bucket)
+			counts[group] = append(counts[group], c)
+			return nil
+		})
+		return err
+	})
+	return counts
 }
