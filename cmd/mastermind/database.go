@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/mastermind/mastermind/internal/postgres"
 	"github.com/mastermind/mastermind/internal/postgres/local"
 )
@@ -84,20 +86,30 @@ func (f *databaseFlags) locate(ctx context.Context, logger *slog.Logger, openClu
 		DownloadURL: f.PostgresDownloadURL,
 		Logger:      logger,
 	}
-	if config.Dir == "" {
-		if config.Dir, err = local.DefaultDir(); err != nil {
-			return "", nil, err
-		}
+	if config.Dir, err = f.dataDir(); err != nil {
+		return "", nil, err
 	}
 	cluster, err := openCluster(ctx, config)
-	if errors.Is(err, local.ErrInUse) {
-		err = fmt.Errorf("%w: stop it, or pass another --data-dir", err)
-	}
-	if err != nil {
+	switch {
+	case errors.Is(err, local.ErrInUse):
+		return "", nil, fmt.Errorf("%w: stop it, or pass another --data-dir", err)
+	case errors.Is(err, os.ErrPermission):
+		return "", nil, fmt.Errorf("%w: run as its owner, or pass --data-dir or --database-url", err)
+	case err != nil:
 		return "", nil, err
 	}
 	logger.Info("using the embedded database", "dir", cluster.Dir, "url", cluster.URL())
 	return cluster.URL(), cluster.Close, nil
+}
+
+func (f *databaseFlags) dataDir() (string, error) {
+	switch {
+	case f.DataDir == "":
+		return local.DefaultDir()
+	case strings.HasPrefix(f.DataDir, "~/"): // A shell leaves this alone in --data-dir=~/games.
+		return kong.ExpandPath(f.DataDir), nil
+	}
+	return f.DataDir, nil
 }
 
 // externalURL returns "" for the embedded database. DATABASE_URL is often set

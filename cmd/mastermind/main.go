@@ -14,6 +14,9 @@ import (
 
 type cli struct {
 	Migrate migrateCmd `cmd:"" help:"Bring the database's schema up to date, and exit."`
+	Backup  backupCmd  `cmd:"" help:"Write the database to a file, even while the server runs."`
+	Restore restoreCmd `cmd:"" help:"Load a backup into a new database."`
+	Health  healthCmd  `cmd:"" help:"Exit with status 0 if the server on this machine is ready."`
 	Player  playerCmd  `cmd:"" help:"Ban or unban a player, or reset their password."`
 	Solve   solveCmd   `cmd:"" help:"Break a Mastermind code step by step, or play a strategy on every code."`
 

@@ -17,7 +17,7 @@ const OldestVersion = 15
 // the string and cannot always find the password in a malformed one.
 func parseURL(name, url string, timeout time.Duration) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil || strings.TrimSpace(url) == "" {
+	if err != nil || strings.TrimSpace(url) == "" || misread(config.ConnConfig) {
 		return nil, fmt.Errorf("the %s is not valid: write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, "+
 			"percent-encode any punctuation in the password, and check its parameters", name)
 	}
@@ -29,6 +29,26 @@ func parseURL(name, url string, timeout time.Duration) (*pgxpool.Config, error) 
 		conn.RuntimeParams["application_name"] = "mastermind"
 	}
 	return config, nil
+}
+
+// misread reports whether punctuation in the password has pushed part of it
+// into another field, which an error message would then show.
+func misread(config *pgx.ConnConfig) bool {
+	hosts := []string{config.Host}
+	for _, fallback := range config.Fallbacks {
+		hosts = append(hosts, fallback.Host)
+	}
+	for _, host := range hosts {
+		if strings.Contains(host, "@") && !strings.HasPrefix(host, "/") {
+			return true
+		}
+	}
+	for name := range config.RuntimeParams {
+		if strings.ContainsAny(name, ":@/") {
+			return true
+		}
+	}
+	return strings.Contains(config.Database, "@") && strings.Contains(config.ConnString(), config.Database)
 }
 
 // inspect refuses a database that cannot serve, and fits config to a pooler if

@@ -13,7 +13,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/prometheus/client_golang/prometheus"
 )
 
 // The values of Options that are left zero.
@@ -32,8 +31,6 @@ type Options struct {
 	// batch. It is what keeps a frozen database from holding callers for ever.
 	Timeout time.Duration
 	Logger  *slog.Logger
-	// Metrics, if set, receives the pool's metrics.
-	Metrics prometheus.Registerer
 }
 
 // DB is a pool of connections.
@@ -88,9 +85,6 @@ func Open(ctx context.Context, url string, options Options) (*DB, error) {
 	}
 	if db.Pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
-	}
-	if options.Metrics != nil {
-		db.RegisterMetrics(options.Metrics)
 	}
 	return db, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -68,7 +69,43 @@ func (c *Cluster) findBinaries(ctx context.Context, major int, dirs []string) (*
 	return nil, fmt.Errorf("%s\n%w", installAdvice(major), errors.Join(problems...))
 }
 
+// FindClient returns the path of a program such as pg_dump that suits a server
+// of the given major version. It looks only in binDir, if that is set.
+func FindClient(ctx context.Context, binDir, program string, major int) (string, error) {
+	dirs := []string{binDir}
+	if binDir == "" {
+		dirs = append(searchPath(), downloadedDirs()...)
+	}
+	newer := ""
+	for _, dir := range dirs {
+		path, err := exec.LookPath(dir + string(filepath.Separator) + program)
+		if err != nil {
+			continue
+		}
+		output, _ := exec.CommandContext(ctx, path, "--version").Output() //nolint:gosec // The operator chooses the binaries.
+		// A newer program works, but the server's own version cannot restore its dumps.
+		switch found := majorIn(output); {
+		case found == major:
+			return path, nil
+		case found > major && newer == "":
+			newer = path
+		}
+	}
+	if newer == "" {
+		return "", fmt.Errorf("no %s for PostgreSQL %d was found: install it, or pass --postgres-bin-dir", program, major)
+	}
+	return newer, nil
+}
+
 var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
+
+// majorIn reads the output of --version. It returns 0 for anything else.
+func majorIn(output []byte) (major int) {
+	if match := versionLine.FindSubmatch(output); match != nil {
+		major, _ = strconv.Atoi(string(match[1]))
+	}
+	return major
+}
 
 // examine runs the binaries as the cluster's account, which shows both their
 // version and that the account can use them.
@@ -84,10 +121,7 @@ func (c *Cluster) examine(dir string, major int) (*binaries, error) {
 	if err != nil {
 		return nil, fmt.Errorf("user %d cannot run the PostgreSQL in %s: %w", c.account.uid, dir, err)
 	}
-	found := &binaries{dir: dir, release: func() {}}
-	if match := versionLine.FindSubmatch(output); match != nil {
-		found.major, _ = strconv.Atoi(string(match[1]))
-	}
+	found := &binaries{dir: dir, major: majorIn(output), release: func() {}}
 	switch {
 	case major != 0 && found.major != major:
 		return nil, fmt.Errorf("%s holds PostgreSQL %d, but the data needs %d; it has been left alone", dir, found.major, major)

@@ -42,6 +42,10 @@ func (c *Cluster) prepareDir() error {
 	if c.account, err = chooseAccount(c.path(clusterName)); err != nil {
 		return err
 	}
+	// A directory with other things in it, such as a home, keeps its permissions.
+	if entries, err := os.ReadDir(c.Dir); err != nil || len(entries) > 0 {
+		return err
+	}
 	return c.account.letThrough(c.Dir)
 }
 

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -20,6 +21,8 @@ const (
 	// downloadedMajor is the version that a new cluster gets.
 	downloadedMajor = 17
 	downloadTimeout = 10 * time.Minute
+	systemCache     = "/var/cache"
+	cacheName       = "mastermind"
 )
 
 // pinned lists the releases whose checksums the library holds.
@@ -28,9 +31,7 @@ var pinned = map[int]embedded.PostgresVersion{15: embedded.V15, 16: embedded.V16
 // download fetches binaries into a cache that the user's clusters share, unless
 // they are there already. The library checks them against a pinned SHA-256.
 func (c *Cluster) download(ctx context.Context, major int) (*binaries, error) {
-	if major == 0 {
-		major = downloadedMajor
-	}
+	major = cmp.Or(major, downloadedMajor)
 	version, ok := pinned[major]
 	if !ok {
 		return nil, fmt.Errorf("no release of PostgreSQL %d is pinned", major)
@@ -39,7 +40,7 @@ func (c *Cluster) download(ctx context.Context, major int) (*binaries, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Logger.Info("PostgreSQL is not installed, so a downloaded copy is used", "version", version, "cache", cache)
+	c.Logger.Info("no suitable PostgreSQL is installed: trying a downloaded one", "version", version, "cache", cache)
 	provider := embedded.DownloadProvider{
 		CacheDir: cache,
 		BaseURL:  c.DownloadURL,
@@ -65,9 +66,25 @@ func (c *Cluster) download(ctx context.Context, major int) (*binaries, error) {
 func (c *Cluster) cacheDir() (string, error) {
 	base, err := os.UserCacheDir()
 	if c.account.borrowed && (err != nil || !c.account.reaches(base)) {
-		base, err = "/var/cache", nil
+		base, err = systemCache, nil
 	}
-	return filepath.Join(base, "mastermind"), err
+	return filepath.Join(base, cacheName), err
+}
+
+// downloadedDirs lists the folders of the binaries that have been downloaded.
+func downloadedDirs() []string {
+	var bases, dirs []string
+	if base, err := os.UserCacheDir(); err == nil {
+		bases = append(bases, base)
+	}
+	if os.Geteuid() == 0 {
+		bases = append(bases, systemCache)
+	}
+	for _, base := range bases {
+		found, _ := filepath.Glob(filepath.Join(base, cacheName, "postgresql-*", "postgresql-*", "bin"))
+		dirs = append(dirs, found...)
+	}
+	return dirs
 }
 
 // adopt opens a downloaded copy, which is private at first, to the account.

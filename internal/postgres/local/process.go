@@ -51,12 +51,12 @@ func (c *Cluster) launch(ctx context.Context, program, cluster string, args ...s
 	}
 	defer log.Close()
 
-	inherited, dir := []*os.File{lock}, c.Dir
-	if !c.account.reaches(dir) {
+	inherited, dir := []*os.File{lock}, c.path(cluster)
+	if !c.account.reaches(c.Dir) {
 		if runtime.GOOS != "linux" {
-			return nil, errors.New("PostgreSQL's user cannot enter a directory above this one: choose another data directory")
+			return nil, errors.New("PostgreSQL's user cannot enter this directory or one above it: choose another")
 		}
-		// The directory is under one such as /root. Handing over the open
+		// The cluster is under a directory such as /root. Handing over the open
 		// directory saves loosening the permissions of those above it.
 		opened, err := os.Open(dir)
 		if err != nil {
@@ -66,7 +66,7 @@ func (c *Cluster) launch(ctx context.Context, program, cluster string, args ...s
 		inherited, dir = append(inherited, opened), "/proc/self/fd/4"
 	}
 
-	cmd := c.command(filepath.Join(c.binaries.dir, program), append([]string{"-D", filepath.Join(dir, cluster)}, args...)...)
+	cmd := c.command(filepath.Join(c.binaries.dir, program), append([]string{"-D", dir}, args...)...)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, inherited
 	p := &process{exited: make(chan struct{}), log: log.Name(), logFrom: logFrom}
 	started := make(chan error)

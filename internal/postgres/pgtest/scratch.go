@@ -13,11 +13,10 @@ import (
 const janitor = `
 read -r _
 pidfile="$1/postgres/postmaster.pid"
-if [ -f "$pidfile" ] && read -r pid <"$pidfile" && kill -QUIT "$pid"; then
-	for _ in 1 2 3 4 5 6 7 8 9 10; do
-		[ -f "$pidfile" ] || break
-		sleep 1
-	done
+if [ -f "$pidfile" ] && read -r pid <"$pidfile" && ps -o comm= -p "$pid" | grep -q postgres; then
+	kill -QUIT "$pid"
+	tries=0
+	while [ -f "$pidfile" ] && [ $((tries += 1)) -le 50 ]; do sleep 0.1; done
 fi
 rm -rf "$1" || { sleep 2; rm -rf "$1"; }
 `

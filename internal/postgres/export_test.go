@@ -1,0 +1,14 @@
+package postgres
+
+import "time"
+
+// MigrateFiles runs migrations other than the real ones.
+var MigrateFiles = (*DB).migrate
+
+// ParseURL reads a URL without connecting to it.
+var ParseURL = parseURL
+
+// SetTimeout lets a test connect at leisure, and then fail quickly.
+func (db *DB) SetTimeout(timeout time.Duration) {
+	db.Config().ConnConfig.Tracer.(*guard).timeout = timeout
+}

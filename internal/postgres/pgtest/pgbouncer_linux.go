@@ -1,0 +1,98 @@
+package pgtest
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const pgBouncerConfig = `
+[databases]
+pooled = host='%s' port=%d dbname=%s user=%s %s
+[pgbouncer]
+unix_socket_dir = %s
+listen_port = 6432
+auth_type = any
+pool_mode = transaction
+default_pool_size = %d
+max_client_conn = 500
+`
+
+// PgBouncer puts a pooler in transaction mode, with size connections, in front
+// of the database at url, and returns the URL that goes through it. Without
+// PgBouncer installed it skips the test, unless CI is set.
+func PgBouncer(t testing.TB, url string, size int) string {
+	t.Helper()
+	path, err := exec.LookPath("pgbouncer")
+	if err != nil {
+		path, err = exec.LookPath("/usr/sbin/pgbouncer")
+	}
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("pgbouncer is not installed")
+	}
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatalf("pgtest: PgBouncer: %v", err)
+		}
+	}
+	check(err)
+	target, err := pgx.ParseConfig(url)
+	check(err)
+
+	dir := DataDir(t)
+	file, password := filepath.Join(dir, "pgbouncer.ini"), ""
+	if target.Password != "" {
+		password = "password='" + target.Password + "'"
+	}
+	config := fmt.Sprintf(pgBouncerConfig, target.Host, target.Port, target.Database, target.User, password, dir, size)
+	check(os.WriteFile(file, []byte(config), 0o600))
+
+	cmd := exec.Command(path, "--quiet", file) //nolint:gosec // The test made the file.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	if os.Geteuid() == 0 {
+		uid, err := unprivileged()
+		check(err)
+		check(os.Chown(dir, uid, -1))
+		check(os.Chown(file, uid, -1))
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(uid)}
+	}
+	check(cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+
+	for deadline := time.Now().Add(Timeout); ; time.Sleep(10 * time.Millisecond) {
+		conn, err := net.Dial("unix", filepath.Join(dir, ".s.PGSQL.6432"))
+		if err == nil {
+			conn.Close()
+			return fmt.Sprintf("postgres://%s@/pooled?host=%s&port=6432&sslmode=disable", target.User, dir)
+		}
+		if time.Now().After(deadline) {
+			check(err)
+		}
+	}
+}
+
+// unprivileged returns the user that root's clusters run as. PgBouncer refuses
+// root too, and must be able to reach their sockets.
+func unprivileged() (uid int, err error) {
+	account, err := user.Lookup("postgres")
+	if err != nil {
+		account, err = user.Lookup("nobody")
+	}
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(account.Uid)
+}
