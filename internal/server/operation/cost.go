@@ -19,6 +19,10 @@ const (
 	queryCost = 1000
 	// defaultLength stands for a list of objects that lengths does not name.
 	defaultLength = 10
+	// One race may be full, but a page of races hardly is. Pricing it so would
+	// refuse ordinary lists of lobbies and past races.
+	entries        = "Race.entries"
+	entriesInAPage = 20
 )
 
 var errTooCostly = fault.New(fault.LimitExceeded,
@@ -27,7 +31,7 @@ var errTooCostly = fault.New(fault.LimitExceeded,
 // lengths holds what each unpaged list is taken to hold. A list of scalars that
 // is not here counts as one value.
 var lengths = map[string]int{
-	"Race.entries":              100,
+	entries:                     100,
 	"MastermindGame.guesses":    12,
 	"MastermindGame.hints":      6,
 	"MastermindGame.analysis":   12,
@@ -59,31 +63,36 @@ var surcharges = map[string]int{
 // cost prices a validated operation. With nil variables, a page whose size is a
 // variable counts as the largest.
 func cost(schema *ast.Schema, definition *ast.OperationDefinition, variables map[string]any) int {
-	p := pricing{schema: schema, variables: variables, known: map[*ast.Field]int{}}
-	return p.selections(definition.SelectionSet, nil)
+	p := pricing{schema: schema, variables: variables, known: map[priced]int{}}
+	return p.selections(definition.SelectionSet, nil, false)
 }
 
 type pricing struct {
 	schema    *ast.Schema
 	variables map[string]any
 	// known keeps nested interfaces from being priced once for each combination of types.
-	known map[*ast.Field]int
+	known map[priced]int
+}
+
+type priced struct {
+	field  *ast.Field
+	inPage bool
 }
 
 // selections prices what applies to an object of one type, or all of it for nil.
-func (p *pricing) selections(selections ast.SelectionSet, object *ast.Definition) int {
+func (p *pricing) selections(selections ast.SelectionSet, object *ast.Definition, inPage bool) int {
 	total := 0
 	for _, selection := range selections {
 		switch selection := selection.(type) {
 		case *ast.Field:
-			total += p.field(selection)
+			total += p.field(selection, inPage)
 		case *ast.InlineFragment:
 			if p.applies(selection.TypeCondition, object) {
-				total += p.selections(selection.SelectionSet, object)
+				total += p.selections(selection.SelectionSet, object, inPage)
 			}
 		case *ast.FragmentSpread:
 			if p.applies(selection.Definition.TypeCondition, object) {
-				total += p.selections(selection.Definition.SelectionSet, object)
+				total += p.selections(selection.Definition.SelectionSet, object, inPage)
 			}
 		}
 		// Stopping at the budget also keeps products from overflowing.
@@ -98,23 +107,25 @@ func (p *pricing) applies(condition string, object *ast.Definition) bool {
 	return object == nil || condition == "" || slices.Contains(p.schema.PossibleTypes[condition], object)
 }
 
-func (p *pricing) field(field *ast.Field) int {
-	if total, ok := p.known[field]; ok {
+func (p *pricing) field(field *ast.Field, inPage bool) int {
+	key := priced{field, inPage}
+	if total, ok := p.known[key]; ok {
 		return total
+	}
+	name := field.ObjectDefinition.Name + "." + field.Name
+	total, items := surcharges[name], length(name, field)
+	if size, paged := p.pageSize(field); paged {
+		total, items, inPage = total+queryCost, size, true
+	} else if name == entries && inPage {
+		items, inPage = entriesInAPage, false
 	}
 	// An object has one type, so an interface or a union costs what its dearest member does.
 	item := 0
 	for _, object := range p.schema.PossibleTypes[field.Definition.Type.Name()] {
-		item = max(item, p.selections(field.SelectionSet, object))
+		item = max(item, p.selections(field.SelectionSet, object, inPage))
 	}
-	name := field.ObjectDefinition.Name + "." + field.Name
-	total := surcharges[name]
-	if size, paged := p.pageSize(field); paged {
-		total += queryCost + size*(1+item)
-	} else {
-		total += length(name, field) * (1 + item)
-	}
-	p.known[field] = total
+	total += items * (1 + item)
+	p.known[key] = total
 	return total
 }
 
@@ -123,8 +134,8 @@ func length(name string, field *ast.Field) int {
 		return n
 	}
 	// A connection's lists were counted by the field that has the page's size.
-	inPage := field.ObjectDefinition.Fields.ForName("pageInfo") != nil
-	if field.Definition.Type.Elem != nil && len(field.SelectionSet) > 0 && !inPage {
+	counted := field.ObjectDefinition.Fields.ForName("pageInfo") != nil
+	if field.Definition.Type.Elem != nil && len(field.SelectionSet) > 0 && !counted {
 		return defaultLength
 	}
 	return 1
