@@ -94,7 +94,7 @@ func TestIDsAndTimesSurviveARoundTrip(t *testing.T) {
 	}
 
 	now := clock.System().Now()
-	if got := queryOne[time.Time](t, db, `SELECT $1::timestamptz`, now); got != now { //nolint:staticcheck // The zone must match too.
+	if got := queryOne[time.Time](t, db, `SELECT $1::timestamptz`, now); !got.Equal(now) || got.Location() != time.UTC {
 		t.Errorf("time = %#v, want %#v", got, now)
 	}
 	if got := queryOne[[]time.Time](t, db, `SELECT ARRAY[$1::timestamptz]`, now); got[0].Location() != time.UTC {

@@ -58,7 +58,7 @@ func (c *Cluster) launch(ctx context.Context, program, cluster string, args ...s
 		}
 		// The cluster is under a directory such as /root. Handing over the open
 		// directory saves loosening the permissions of those above it.
-		opened, err := os.Open(dir)
+		opened, err := os.Open(dir) //nolint:gosec // The operator chooses the directory.
 		if err != nil {
 			return nil, err
 		}
