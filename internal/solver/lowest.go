@@ -11,7 +11,7 @@ import (
 
 // fitBudget is the most steps spent on one guess of a board too large to list.
 // It counts work rather than time, so every node gives up at the same point.
-const fitBudget = 8_000_000
+const fitBudget = 3_000_000
 
 // lowestFit returns the lowest code that fits history, without a list of codes.
 func lowestFit(p *pass, rules mastermind.Rules, history []Turn) ([]int, error) {

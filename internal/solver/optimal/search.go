@@ -6,31 +6,17 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/mastermind/mastermind/internal/game/mastermind"
-)
-
-// code is an index into searcher.codes.
-type code = uint16
-
-// An answer is black*(Length+1) + white.
-const (
-	winning = Length * (Length + 1)
-	answers = winning + 1
-	// branches is the most answers, besides the winning one, that a guess can get.
-	branches = 13
 )
 
 // searcher is a branch and bound over sets of candidates. The cost of a set is
 // the number of guesses that it takes to break each of its codes, added up.
 type searcher struct {
-	colors int
-	codes  [][Length]int
-	// answer[guess][secret] is the guess's answer.
-	answer [][]uint8
+	*table
 	// bySize[n] is what a part of n codes adds to an option.
 	bySize []option
 	memo   map[string]*entry
+	// plain holds the positions that have only one relabelling left.
+	plain map[relabelling]*symmetry
 }
 
 // entry is what is known of one set's cost.
@@ -53,19 +39,10 @@ type option struct {
 // Search returns a best tree for 4 digits and so many colours, and the number of
 // guesses that it takes over all secrets. It always returns the same tree.
 func Search(colors int) (tree *Tree, total int) {
-	s := &searcher{colors: colors, memo: map[string]*entry{}}
-	var all []code
-	for n := range colors * colors * colors * colors {
-		s.codes = append(s.codes, [Length]int{n / (colors * colors * colors), n / (colors * colors) % colors, n / colors % colors, n % colors})
-		all = append(all, code(n))
-	}
-	for _, guess := range s.codes {
-		row := make([]uint8, len(s.codes))
-		for i, secret := range s.codes {
-			black, white := mastermind.Score(secret[:], guess[:])
-			row[i] = uint8(black*(Length+1) + white)
-		}
-		s.answer = append(s.answer, row)
+	s := &searcher{table: newTable(colors), memo: map[string]*entry{}, plain: map[relabelling]*symmetry{}}
+	all := make([]code, len(s.codes))
+	for i := range all {
+		all[i] = code(i)
 	}
 	s.bySize = make([]option, len(all)+1)
 	for n := 1; n <= len(all); n++ {
@@ -134,8 +111,12 @@ func (s *searcher) options(set []code, e *entry, at *symmetry, limit int) []opti
 
 	var options []option
 	lowest := math.MaxInt32
+	given := s.given(set)
 	for _, guess := range s.distinctGuesses(at) {
-		if s.digitSet(guess)&needless != 0 {
+		// The first code of a part takes two guesses and the others three or more.
+		// The guess itself, if it is in the set, takes one.
+		parts, wins := given.parts(guess)
+		if 3*len(set)-parts-wins >= max(limit, lowest) || parts == 1 || s.digitSet(guess)&needless != 0 {
 			continue
 		}
 		var sizes [answers]int
@@ -148,12 +129,9 @@ func (s *searcher) options(set []code, e *entry, at *symmetry, limit int) []opti
 			o.least += s.bySize[size].least
 			o.spread += s.bySize[size].spread
 		}
-		// A guess that splits nothing off costs more than the set itself.
-		if sizes[row[set[0]]] < len(set) {
-			lowest = min(lowest, o.least)
-			if o.least < limit {
-				options = append(options, o)
-			}
+		lowest = min(lowest, o.least)
+		if o.least < limit {
+			options = append(options, o)
 		}
 	}
 	e.least, e.scanned = max(e.least, lowest), true
@@ -223,13 +201,8 @@ func (s *searcher) tree(set []code) *Tree {
 	node := &Tree{Guess: s.codes[guess][:]}
 	for given, part := range s.split(set, guess) {
 		if given != winning && len(part) > 0 {
-			node.attach(Pegs{given / (Length + 1), given % (Length + 1)}, s.tree(part))
+			node.attach(possiblePegs[given], s.tree(part))
 		}
 	}
 	return node
-}
-
-func (s *searcher) digitSet(c code) uint {
-	digits := &s.codes[c]
-	return 1<<digits[0] | 1<<digits[1] | 1<<digits[2] | 1<<digits[3]
 }

@@ -39,10 +39,13 @@ func (s *searcher) after(before *symmetry, guess code) *symmetry {
 			at.keep = append(at.keep, r)
 		}
 	}
-	if slices.Equal(at.keep, before.keep) {
-		return before
+	if len(at.keep) > 1 {
+		return &at
 	}
-	return &at
+	if s.plain[at.keep[0]] == nil {
+		s.plain[at.keep[0]] = &at
+	}
+	return s.plain[at.keep[0]]
 }
 
 // extend maps the new digits of guess so that r leaves it as it is, if it can.

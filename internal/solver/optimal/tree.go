@@ -70,11 +70,9 @@ func (t *Tree) String() string {
 
 func (t *Tree) write(text *strings.Builder, path string) {
 	fmt.Fprintf(text, "%s%d%d%d%d\n", path, t.Guess[0], t.Guess[1], t.Guess[2], t.Guess[3])
-	for black := range Length {
-		for white := range Length + 1 {
-			if next := t.Next[Pegs{black, white}]; next != nil {
-				next.write(text, fmt.Sprintf("%s%d%d ", path, black, white))
-			}
+	for _, pegs := range possiblePegs {
+		if next := t.Next[pegs]; next != nil {
+			next.write(text, fmt.Sprintf("%s%d%d ", path, pegs.Black, pegs.White))
 		}
 	}
 }
