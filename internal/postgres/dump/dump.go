@@ -45,11 +45,8 @@ func (d Database) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	defer file.Close()
-	if err := d.run(ctx, state, nil, file, "pg_dump", "--format=custom"); err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+	file.Close()
+	if err := d.run(ctx, state, nil, "pg_dump", "--format=custom", "--file="+file.Name()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
@@ -65,12 +62,12 @@ func (d Database) Restore(ctx context.Context, backup io.Reader) error {
 	if state.tables > 0 {
 		return errors.New("the database is not empty: restore into a new --data-dir, or a new database")
 	}
-	err = d.run(ctx, state, backup, nil, "pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
+	err = d.run(ctx, state, backup, "pg_restore", "--single-transaction", "--no-owner", "--no-privileges")
 	if err != nil {
 		return err
 	}
 	// A backup holds no planner statistics.
-	return d.run(ctx, state, nil, nil, "vacuumdb", "--analyze-only")
+	return d.run(ctx, state, nil, "vacuumdb", "--analyze-only")
 }
 
 type state struct {
@@ -91,7 +88,7 @@ func (d Database) inspect(ctx context.Context) (state, error) {
 	return found, err
 }
 
-func (d Database) run(ctx context.Context, state state, in io.Reader, out io.Writer, program string, args ...string) error {
+func (d Database) run(ctx context.Context, state state, in io.Reader, program string, args ...string) error {
 	path, err := local.FindClient(ctx, d.BinDir, program, state.major)
 	if err != nil {
 		return err
@@ -99,7 +96,7 @@ func (d Database) run(ctx context.Context, state state, in io.Reader, out io.Wri
 	var complaints bytes.Buffer
 	args = append(args, "--no-password", "--dbname="+forCommandLine(d.URL))
 	cmd := exec.CommandContext(ctx, path, args...) //nolint:gosec // The operator chooses the binaries.
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &complaints
+	cmd.Stdin, cmd.Stderr = in, &complaints
 	cmd.Env = append(os.Environ(), "PGPASSWORD="+state.password)
 	if err := cmd.Run(); err != nil {
 		// The lines after the first quote statements and rows.
