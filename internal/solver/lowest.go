@@ -93,7 +93,7 @@ func newFit(p *pass, budget *int, rules mastermind.Rules, history []Turn) *fit {
 		f.all |= this
 		f.pegs[turn.Black+turn.White] |= this
 		f.blacks[turn.Black] |= this
-		var copies, atLeast [mastermind.MaxColors]int
+		copies, atLeast := make([]int, rules.Colors), make([]int, rules.Colors)
 		for place, digit := range turn.Code {
 			f.unplayed &^= 1 << digit
 			f.placed[place][digit] |= this

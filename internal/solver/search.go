@@ -3,6 +3,7 @@ package solver
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/mastermind/mastermind/internal/game/mastermind"
 )
@@ -146,9 +147,9 @@ func (s *search) tryBag(sorted code) {
 		}
 	}
 	var least int64
-	for i := len(bands) - 1; i >= 0; i-- {
+	for i, band := range slices.Backward(bands) {
 		// From none to all of the pegs may be black, but never all places but one.
-		least = s.join(least, s.least(bands[i].size, min(bands[i].pegs+1, s.length)))
+		least = s.join(least, s.least(band.size, min(band.pegs+1, s.length)))
 		bands[i].onwards = least
 	}
 	s.bands = bands
