@@ -1,0 +1,95 @@
+# Run `go generate ./graph` after changing this file or the schema.
+schema:
+  - graph/schema/*.graphqls
+
+exec:
+  layout: follow-schema
+  dir: graph/exec
+  package: exec
+
+model:
+  filename: graph/exec/models.generated.go
+  package: exec
+
+resolver:
+  layout: follow-schema
+  dir: graph
+  package: graph
+  filename_template: "{name}.resolvers.go"
+  omit_template_comment: true
+
+local_prefix: github.com/mastermind/mastermind
+omit_complexity: true # The server has a cost walker of its own.
+omit_getters: true
+omit_gqlgen_version_in_file_notice: true
+omit_resolver_fields: true
+omit_root_models: true
+omit_slice_element_pointers: true
+skip_mod_tidy: true
+skip_validation: true
+
+# Types that have the same name in Go and in the schema.
+autobind:
+  - github.com/mastermind/mastermind/internal/account
+
+models:
+  # Arguments take the first model. Ids that name a part of something are text.
+  ID:
+    model:
+      - github.com/mastermind/mastermind/graph/model.ID
+      - github.com/99designs/gqlgen/graphql.ID
+  DateTime: {model: github.com/mastermind/mastermind/graph/model.DateTime}
+  Difficulty: {model: github.com/mastermind/mastermind/graph/model.Difficulty}
+  GameKind: {model: github.com/mastermind/mastermind/graph/model.GameKind}
+  GameStatus: {model: github.com/mastermind/mastermind/graph/model.GameStatus}
+  Metric: {model: github.com/mastermind/mastermind/graph/model.Metric}
+  RaceStatus: {model: github.com/mastermind/mastermind/graph/model.RaceStatus}
+  Strategy: {model: github.com/mastermind/mastermind/graph/model.Strategy}
+  ErrorCode: {model: github.com/mastermind/mastermind/internal/fault.Code}
+  PageInfo: {model: github.com/mastermind/mastermind/internal/page.Info}
+
+  Game: {model: github.com/mastermind/mastermind/internal/game.View}
+  Rules: {model: github.com/mastermind/mastermind/internal/game.Rules}
+  EndReason: {model: github.com/mastermind/mastermind/internal/game.EndReason}
+  Race: {model: github.com/mastermind/mastermind/internal/play.Race}
+  RaceEntry: {model: github.com/mastermind/mastermind/internal/play.RaceEntry}
+  ChatMessage: {model: github.com/mastermind/mastermind/internal/chat.Message}
+
+  Statistics: {model: github.com/mastermind/mastermind/internal/stats.Statistics}
+  GuessCount: {model: github.com/mastermind/mastermind/internal/stats.GuessCount}
+  Leaderboard: {model: github.com/mastermind/mastermind/internal/stats.Leaderboard}
+  LeaderboardEntry: {model: github.com/mastermind/mastermind/internal/stats.Entry}
+
+  GameConnection: {model: github.com/mastermind/mastermind/graph/model.GameConnection}
+  GameEdge: {model: github.com/mastermind/mastermind/graph/model.GameEdge}
+  RaceConnection: {model: github.com/mastermind/mastermind/graph/model.RaceConnection}
+  RaceEdge: {model: github.com/mastermind/mastermind/graph/model.RaceEdge}
+  LeaderboardConnection: {model: github.com/mastermind/mastermind/graph/model.LeaderboardConnection}
+  LeaderboardEdge: {model: github.com/mastermind/mastermind/graph/model.LeaderboardEdge}
+
+  TurnInput: {model: github.com/mastermind/mastermind/internal/solver.Turn}
+  SolverStep: {model: github.com/mastermind/mastermind/internal/solver.Step}
+  Suggestion: {model: github.com/mastermind/mastermind/internal/solver.Suggestion}
+  GuessAnalysis: {model: github.com/mastermind/mastermind/internal/solver.GuessAnalysis}
+
+  MastermindGame: {model: github.com/mastermind/mastermind/internal/game/mastermind.View}
+  MastermindRules: {model: github.com/mastermind/mastermind/internal/game/mastermind.Rules}
+  MastermindRulesInput: {model: github.com/mastermind/mastermind/internal/game/mastermind.RulesInput}
+  Guess: {model: github.com/mastermind/mastermind/internal/game/mastermind.Guess}
+  Hint: {model: github.com/mastermind/mastermind/internal/game/mastermind.Hint}
+  HintKind: {model: github.com/mastermind/mastermind/internal/game/mastermind.HintKind}
+
+  MinesweeperGame: {model: github.com/mastermind/mastermind/internal/game/minesweeper.View}
+  MinesweeperRules: {model: github.com/mastermind/mastermind/internal/game/minesweeper.Rules}
+  MinesweeperRulesInput: {model: github.com/mastermind/mastermind/internal/game/minesweeper.RulesInput}
+
+  BoggleGame: {model: github.com/mastermind/mastermind/internal/game/boggle.View}
+  BoggleRules: {model: github.com/mastermind/mastermind/internal/game/boggle.Rules}
+  BoggleRulesInput: {model: github.com/mastermind/mastermind/internal/game/boggle.RulesInput}
+  BoggleRound: {model: github.com/mastermind/mastermind/internal/game/boggle.Round}
+  BoggleWord: {model: github.com/mastermind/mastermind/internal/game/boggle.Word}
+  WordVerdict: {model: github.com/mastermind/mastermind/internal/game/boggle.Verdict}
+
+  SimonGame: {model: github.com/mastermind/mastermind/internal/game/simon.View}
+  SimonRules: {model: github.com/mastermind/mastermind/internal/game/simon.Rules}
+  SimonRulesInput: {model: github.com/mastermind/mastermind/internal/game/simon.RulesInput}

@@ -1,0 +1,42 @@
+package graph
+
+import (
+	"github.com/mastermind/mastermind/graph/exec"
+	"github.com/mastermind/mastermind/internal/fault"
+	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/play"
+)
+
+// as narrows the engine's answer to the view of the game that was played.
+func as[V game.View](view game.View, err error) (V, error) {
+	narrowed, _ := view.(V)
+	return narrowed, err
+}
+
+// raceSettings lays the overrides for the input's kind over its preset, and
+// refuses those for any other kind.
+func raceSettings(in exec.RaceInput) (play.RaceSettings, error) {
+	settings := play.RaceSettings{
+		IsPublic:         in.IsPublic,
+		MaxPlayers:       in.MaxPlayers,
+		TimeLimitSeconds: in.TimeLimitSeconds,
+		CountdownSeconds: in.CountdownSeconds,
+	}
+	for _, option := range []struct {
+		field string
+		given bool
+		rules game.Rules
+	}{
+		{"mastermind", in.Mastermind != nil, in.Mastermind.Over(in.Difficulty, game.Race)},
+		{"minesweeper", in.Minesweeper != nil, in.Minesweeper.Over(in.Difficulty, game.Race)},
+		{"boggle", in.Boggle != nil, in.Boggle.Over(in.Difficulty, game.Race)},
+		{"simon", in.Simon != nil, in.Simon.Over(in.Difficulty, game.Race)},
+	} {
+		if option.rules.Kind() == in.Kind {
+			settings.Rules = option.rules
+		} else if option.given {
+			return settings, fault.Input(option.field, "A race of %s takes no %s rules.", in.Kind, option.field)
+		}
+	}
+	return settings, nil
+}

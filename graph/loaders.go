@@ -1,0 +1,63 @@
+package graph
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/vikstrous/dataloadgen"
+
+	"github.com/mastermind/mastermind/internal/account"
+	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/play"
+	"github.com/mastermind/mastermind/internal/stats"
+)
+
+// loaderWait is how long a loader gathers the keys of a list's items.
+const loaderWait = time.Millisecond
+
+// loaders turn a lookup for each item of a list into one query. They are made
+// on first use, since most results need none.
+type loaders struct {
+	once       sync.Once
+	players    *dataloadgen.Loader[uuid.UUID, *account.Player]
+	games      *dataloadgen.Loader[uuid.UUID, game.View]
+	races      *dataloadgen.Loader[uuid.UUID, *play.Race]
+	statistics *dataloadgen.Loader[stats.Key, *stats.Statistics]
+}
+
+type loadersKey struct{}
+
+// WithLoaders returns the context for one result of one caller.
+func WithLoaders(ctx context.Context) context.Context {
+	return context.WithValue(ctx, loadersKey{}, &loaders{})
+}
+
+func (r *Resolver) loaders(ctx context.Context) *loaders {
+	l := ctx.Value(loadersKey{}).(*loaders)
+	l.once.Do(func() {
+		l.players = newLoader(func(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*account.Player, error) {
+			return account.Players(ctx, r.DB, ids)
+		})
+		l.games = newLoader(r.Engine.Games)
+		l.races = newLoader(r.Engine.Races)
+		l.statistics = newLoader(r.Stats.Statistics)
+	})
+	return l
+}
+
+// newLoader keeps no cache, or the second mutation of a request would show what
+// was true after the first.
+func newLoader[K comparable, V any](fetch func(context.Context, []K) (map[K]V, error)) *dataloadgen.Loader[K, V] {
+	return dataloadgen.NewMappedLoader(fetch, dataloadgen.WithWait(loaderWait), dataloadgen.WithoutCache())
+}
+
+// loadOptional returns nil for a nil id.
+func loadOptional[V any](ctx context.Context, loader *dataloadgen.Loader[uuid.UUID, V], id *uuid.UUID) (V, error) {
+	if id == nil {
+		var none V
+		return none, nil
+	}
+	return loader.Load(ctx, *id)
+}

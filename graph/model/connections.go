@@ -1,0 +1,19 @@
+package model
+
+import (
+	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/page"
+	"github.com/mastermind/mastermind/internal/play"
+	"github.com/mastermind/mastermind/internal/stats"
+)
+
+//revive:disable:exported Each is the schema's type of the same name.
+
+type (
+	GameConnection        = page.Page[game.View]
+	GameEdge              = page.Edge[game.View]
+	RaceConnection        = page.Page[*play.Race]
+	RaceEdge              = page.Edge[*play.Race]
+	LeaderboardConnection = page.Page[*stats.Entry]
+	LeaderboardEdge       = page.Edge[*stats.Entry]
+)
