@@ -1,6 +1,7 @@
 package minesweeper
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -148,9 +149,9 @@ func TestUndoRestoresEachEarlierBoard(t *testing.T) {
 		before = append(before, drawn(seen(s).Board()))
 		play(t, s, move)
 	}
-	for i := len(before) - 1; i >= 0; i-- {
-		if err := s.Undo(); err != nil || drawn(seen(s).Board()) != before[i] || s.End != "" || s.Hit != nil {
-			t.Fatalf("undo of move %d: %v, %s, end %q; want %s", i+1, err, drawn(seen(s).Board()), s.End, before[i])
+	for i, want := range slices.Backward(before) {
+		if err := s.Undo(); err != nil || drawn(seen(s).Board()) != want || s.End != "" || s.Hit != nil {
+			t.Fatalf("undo of move %d: %v, %s, end %q; want %s", i+1, err, drawn(seen(s).Board()), s.End, want)
 		}
 	}
 	if err := s.Undo(); fault.CodeOf(err) != fault.BadUserInput {

@@ -1,0 +1,260 @@
+package apitest
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// stakeout follows one puzzle through its stages. At each it has every viewer ask
+// for everything, by every route, and checks what they are shown.
+type stakeout struct {
+	t      *testing.T
+	app    *App
+	driver driver
+	// race has no ID for a solo game.
+	race             Race
+	players, viewers []*Client
+
+	stage       string
+	roundsBegun int
+	isDisclosed bool
+	// solver has ended their game with the best move.
+	solver *Client
+
+	streams map[streamKey]*follower
+	// met holds the routes that led to the puzzle, and the telltales that showed.
+	met map[string]bool
+}
+
+type streamKey struct {
+	viewer *Client
+	query  string
+}
+
+type follower struct {
+	*Subscription
+	latest Response
+}
+
+func newStakeout(t *testing.T, app *App, d driver, players ...*Client) *stakeout {
+	other := app.AddNode()
+	return &stakeout{
+		t: t, app: app, driver: d, players: players,
+		viewers: append(slices.Clone(players), other.Guest("Spectator"), other.Anonymous()),
+		streams: map[streamKey]*follower{}, met: map[string]bool{},
+	}
+}
+
+func (w *stakeout) isSeated(viewer *Client) bool { return slices.Contains(w.players, viewer) }
+
+func (w *stakeout) arguments() map[string]string {
+	arguments := map[string]string{"kind": w.driver.kind(), "difficulty": "EASY", "metric": w.driver.recordMetric(), "first": "2"}
+	if w.race.ID != "" {
+		arguments["Race.id"], arguments["raceId"] = strconv.Quote(w.race.ID), strconv.Quote(w.race.ID)
+		arguments["inviteCode"] = strconv.Quote(w.race.InviteCode)
+	}
+	if len(w.race.Games) > 0 {
+		arguments["Game.id"], arguments["gameId"] = strconv.Quote(w.race.Games[0]), strconv.Quote(w.race.Games[0])
+	}
+	return arguments
+}
+
+// look inspects a stage.
+func (w *stakeout) look(stage string) {
+	w.stage = stage
+	telltales := w.telltales()
+	for _, root := range []*ast.Definition{servedSchema().Query, servedSchema().Subscription} {
+		for _, field := range rootsToPlay(root) {
+			query, lacks := crawl(strings.ToLower(root.Name), field, w.arguments())
+			if lacks != "" {
+				continue // There is no such game or race yet. finish notices a route never taken.
+			}
+			for _, viewer := range w.viewers {
+				var reply Response
+				if root == servedSchema().Query {
+					reply = viewer.Try(query, nil)
+				} else {
+					reply = w.follow(viewer, field, query, telltales)
+				}
+				if len(reply.Errors) > 0 {
+					w.t.Fatalf("%s, %s: %s", stage, field.Name, reply.Raw)
+				}
+				w.scan(viewer, field.Name, reply.Raw, telltales)
+				w.inspect(viewer, field.Name, reply.Value, sight{
+					now: w.app.Clock.Now(), isSeated: w.isSeated(viewer), hasBegun: w.roundsBegun > 0,
+				})
+			}
+		}
+	}
+}
+
+// follow returns a subscription's result for the current state. Those to games
+// and races stay open across stages, so that pushed results are inspected too.
+func (w *stakeout) follow(viewer *Client, field *ast.FieldDefinition, query string, telltales []telltale) Response {
+	var version int
+	switch field.Type.Name() {
+	case "Game":
+		version = viewer.Do(GetGame, Vars{"id": w.race.Games[0]}).Int("version")
+	case "Race":
+		version = viewer.Do(GetRace, Vars{"id": w.race.ID}).Int("version")
+	default:
+		once := viewer.Subscribe(query, nil)
+		defer once.Close()
+		return once.Try()
+	}
+	key := streamKey{viewer, query}
+	if w.streams[key] == nil {
+		opened := viewer.Subscribe(query, nil)
+		w.streams[key] = &follower{opened, opened.Try()}
+	}
+	f := w.streams[key]
+	for len(f.latest.Errors) == 0 && f.latest.Int("version") < version {
+		f.latest = f.Try()
+		w.scan(viewer, field.Name, f.latest.Raw, telltales)
+	}
+	return f.latest
+}
+
+func (w *stakeout) scan(viewer *Client, route, raw string, telltales []telltale) {
+	for _, secret := range telltales {
+		if !strings.Contains(raw, secret.text) {
+			continue
+		}
+		w.met[secret.text] = true
+		if secret.isVisible == nil || !secret.isVisible(viewer) {
+			w.t.Fatalf("%s: %s shows %s to viewer %d: %s", w.stage, route, secret.text, slices.Index(w.viewers, viewer), raw)
+		}
+	}
+}
+
+func (w *stakeout) inspect(viewer *Client, route string, value Value, s sight) {
+	if items, isList := value.JSON.([]any); isList {
+		for _, item := range items {
+			w.inspect(viewer, route, Value{item, w.t}, s)
+		}
+	}
+	object, isObject := value.JSON.(map[string]any)
+	if !isObject {
+		return
+	}
+	typeName := value.String("__typename")
+	switch {
+	case typeName == "Race":
+		w.met[route] = true
+	case slices.Contains(servedSchema().Types[typeName].Interfaces, "Game"):
+		w.met[route] = true
+		seat := slices.Index(w.race.Games, value.String("id"))
+		if seat < 0 {
+			return // An earlier game, which set a record.
+		}
+		s.isOwner, s.isDisclosed = viewer == w.players[seat], w.isDisclosed
+	case typeName == "BoggleRound":
+		s.roundEnded = s.isDisclosed || !s.now.Before(value.Time("endsAt"))
+	}
+	wrong := impossibleSight(value, s)
+	for name, child := range object {
+		if isShown, isGuarded := guardedFields[typeName+"."+name]; isGuarded && isShown(s) != (child != nil) {
+			wrong = name + " as " + Value{JSON: child}.Text()
+		}
+		w.inspect(viewer, route, Value{child, w.t}, s)
+	}
+	if wrong != "" {
+		w.t.Fatalf("%s: %s shows viewer %d (%+v) %s in %s", w.stage, route, slices.Index(w.viewers, viewer), s, wrong, value.Text())
+	}
+}
+
+// finish checks the logs, and that the telltales were the right text to look for.
+func (w *stakeout) finish() {
+	for _, secret := range w.telltales() {
+		if secret.isVisible != nil && secret.isVisible(w.players[0]) && !w.met[secret.text] {
+			w.t.Errorf("%s never showed", secret.text)
+		}
+		if len(secret.text) > 1 && strings.Contains(w.app.Log(), secret.text) {
+			w.t.Errorf("the log holds %s", secret.text)
+		}
+	}
+}
+
+// playOn gives a game something of every kind to hide.
+func (w *stakeout) playOn(seat int) {
+	player, id := w.players[seat], w.race.Games[seat]
+	w.driver.next(w.app, player, id).send(player)
+	if w.driver.name == "Mastermind" {
+		for range 5 {
+			w.app.Miss(player, id)
+		}
+		player.Do(`mutation($id: ID!) { requestHint(gameId: $id) { id } }`, Vars{"id": id})
+	}
+}
+
+func TestEveryGameKeepsARacesSecretsFromEveryViewerUntilDisclosure(t *testing.T) {
+	forEveryGame(t, func(t *testing.T, app *App, d driver) {
+		ada, bob, cyd := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Cyd")
+		if d.scored { // Only a solo game puts a score on a leaderboard.
+			solo := d.start(ada)
+			d.last(app, ada, solo).send(ada)
+			app.Clock.Advance(time.Hour)
+			awaitStoredStatus(t, app, solo, "FINISHED")
+		}
+		w := newStakeout(t, app, d, ada, bob, cyd)
+		w.race = app.Lobby(d.raceInput(), ada, bob, cyd)
+		w.look("in the lobby")
+
+		countdown := ada.Do(StartRace, Vars{"id": w.race.ID})
+		w.race.Games = countdown.Strings("entries.*.game.id")
+		w.look("in the countdown")
+
+		runClockTo(app, countdown.Time("startsAt"))
+		w.roundsBegun = 1
+		for seat := range w.players {
+			w.playOn(seat)
+		}
+		w.look("in mid-race")
+
+		cyd.Do(Resign, Vars{"id": w.race.Games[2]})
+		d.last(app, ada, w.race.Games[0]).send(ada)
+		w.solver = ada
+		w.look("with one player done and one resigned")
+
+		if d.name == "Boggle" {
+			app.Clock.Advance(180 * time.Second)
+			w.look("in a break")
+			app.Clock.Advance(20 * time.Second)
+			w.roundsBegun = 2
+			w.playOn(0)
+			ada.Do(Resign, Vars{"id": w.race.Games[0]})
+			w.look("in the second round")
+		}
+
+		bob.Do(Resign, Vars{"id": w.race.Games[1]})
+		w.isDisclosed = true
+		w.look("after the race")
+
+		w.finish()
+		for _, field := range slices.Concat(rootsToPlay(servedSchema().Query), rootsToPlay(servedSchema().Subscription)) {
+			if !w.met[field.Name] {
+				t.Errorf("%s never led to a game or a race: give it its arguments", field.Name)
+			}
+		}
+	})
+}
+
+func TestEveryGameKeepsASoloGamesSecretsUntilItEnds(t *testing.T) {
+	forEveryGame(t, func(t *testing.T, app *App, d driver) {
+		ada := app.Guest("Ada")
+		w := newStakeout(t, app, d, ada)
+		w.race.Games, w.roundsBegun = []string{d.start(ada)}, 1
+		w.playOn(0)
+		w.look("in play")
+
+		ada.Do(Resign, Vars{"id": w.race.Games[0]})
+		w.isDisclosed = true
+		w.look("after resigning")
+		w.finish()
+	})
+}

@@ -1,0 +1,135 @@
+package apitest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// sight is what the test knows, without asking the server, of a viewer's
+// standing towards the part of a result that is being inspected.
+type sight struct {
+	now                              time.Time
+	isSeated, hasBegun               bool
+	isOwner, isDisclosed, roundEnded bool
+}
+
+func onceDisclosed(s sight) bool    { return s.isDisclosed }
+func ownerOrDisclosed(s sight) bool { return s.isOwner || s.isDisclosed }
+func onceRoundEnded(s sight) bool   { return s.roundEnded }
+
+// guardedFields says exactly when each field has a value.
+var guardedFields = map[string]func(sight) bool{
+	"Race.inviteCode":               func(s sight) bool { return s.isSeated },
+	"MastermindGame.secret":         onceDisclosed,
+	"MastermindGame.salt":           onceDisclosed,
+	"MastermindGame.analysis":       onceDisclosed,
+	"MastermindGame.hints":          ownerOrDisclosed,
+	"Guess.code":                    ownerOrDisclosed,
+	"MinesweeperGame.board":         ownerOrDisclosed,
+	"MinesweeperGame.solution":      onceDisclosed,
+	"MinesweeperGame.minimumClicks": onceDisclosed,
+	"BoggleRound.words":             func(s sight) bool { return s.isOwner || s.roundEnded },
+	"BoggleRound.score":             onceRoundEnded,
+	"BoggleRound.possibleWords":     onceRoundEnded,
+	"BoggleWord.points":             onceRoundEnded,
+	"SimonGame.colors":              func(s sight) bool { return s.hasBegun && ownerOrDisclosed(s) },
+}
+
+// publicFields lists, by type, the rest of what a game adds to the Game interface.
+var publicFields = map[string]string{
+	"MastermindGame":  "guesses guessesLeft hintAvailable commitment",
+	"Guess":           "id number black white elapsedMs",
+	"MinesweeperGame": "minesLeft cellsLeft",
+	"BoggleGame":      "rounds nextRoundAt score",
+	"BoggleRound":     "id number tiles startsAt endsAt wordCount",
+	"SimonGame":       "round pressed playbackStartsAt inputOpensAt score",
+}
+
+func TestEveryFieldOfAGameIsKnownToBePublicOrGuarded(t *testing.T) {
+	shared := servedSchema().Types["Game"]
+	var check func(*ast.Definition)
+	check = func(of *ast.Definition) {
+		for _, field := range of.Fields {
+			isShared := slices.Contains(of.Interfaces, "Game") && (shared.Fields.ForName(field.Name) != nil || field.Name == "rules")
+			switch {
+			case isShared || guardedFields[of.Name+"."+field.Name] != nil:
+			case slices.Contains(strings.Fields(publicFields[of.Name]), field.Name):
+				check(servedSchema().Types[field.Type.Name()])
+			default:
+				t.Errorf("add %s.%s to guardedFields or to publicFields", of.Name, field.Name)
+			}
+		}
+	}
+	for _, member := range servedSchema().GetPossibleTypes(shared) {
+		check(member)
+	}
+}
+
+// impossibleSight says what is wrong with an object whose fields may be seen,
+// but whose content runs ahead of the game.
+func impossibleSight(object Value, s sight) string {
+	switch object.String("__typename") {
+	case "MinesweeperGame":
+		board, rules := strings.Join(object.Strings("board"), ""), object.Get("rules")
+		safe := rules.Int("rows")*rules.Int("columns") - rules.Int("mines")
+		if strings.Trim(board, "#F012345678") != "" {
+			return "a board that shows mines"
+		}
+		if !s.hasBegun && (strings.Trim(board, "#") != "" || object.Int("cellsLeft") != safe) {
+			return "the opening before the start"
+		}
+	case "BoggleRound":
+		if object.Time("startsAt").After(s.now) {
+			return "a round that has not begun"
+		}
+	case "BoggleWord":
+		if (object.String("verdict") != "PENDING") != s.roundEnded {
+			return "a verdict at the wrong time"
+		}
+	case "SimonGame":
+		if len(object.Ints("colors")) >= object.Int("rules.startLength")+object.Int("round") {
+			return "a colour of a later round"
+		}
+	}
+	return ""
+}
+
+// telltale is text that must appear nowhere in a result, under any field or in
+// an error, unless the viewer may see it.
+type telltale struct {
+	text string
+	// isVisible is nil for text that nobody ever sees.
+	isVisible func(*Client) bool
+}
+
+// telltales reads the puzzle from the database.
+func (w *stakeout) telltales() (all []telltale) {
+	if w.race.InviteCode != "" {
+		all = append(all, telltale{w.race.InviteCode, w.isSeated})
+	}
+	if len(w.race.Games) == 0 {
+		return all
+	}
+	stored := w.app.State(w.race.Games[0])
+	switch w.driver.name {
+	case "Mastermind":
+		all = append(all,
+			telltale{stored.String("puzzle.salt"), func(*Client) bool { return w.isDisclosed }},
+			telltale{stored.Get("puzzle.secret").Text(), func(viewer *Client) bool { return w.isDisclosed || viewer == w.solver }})
+	case "Minesweeper":
+		all = append(all, telltale{stored.String("mines"), nil}, telltale{"*", func(*Client) bool { return w.isDisclosed }})
+	case "Boggle":
+		for i, board := range stored.Strings("boards") {
+			row := strings.ReplaceAll(`["`+strings.Join(strings.Split(board[:4], ""), `","`)+`"],["`+
+				strings.Join(strings.Split(board[4:8], ""), `","`)+`"]`, "Q", "QU")
+			all = append(all, telltale{board, nil}, telltale{row, func(*Client) bool { return i < w.roundsBegun }})
+		}
+	case "Simon":
+		all = append(all, telltale{stored.String("sequence")[:24], nil})
+	}
+	return all
+}
