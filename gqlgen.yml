@@ -39,12 +39,12 @@ models:
       - github.com/mastermind/mastermind/graph/model.ID
       - github.com/99designs/gqlgen/graphql.ID
   DateTime: {model: github.com/mastermind/mastermind/graph/model.DateTime}
-  Difficulty: {model: github.com/mastermind/mastermind/graph/model.Difficulty}
-  GameKind: {model: github.com/mastermind/mastermind/graph/model.GameKind}
-  GameStatus: {model: github.com/mastermind/mastermind/graph/model.GameStatus}
-  Metric: {model: github.com/mastermind/mastermind/graph/model.Metric}
-  RaceStatus: {model: github.com/mastermind/mastermind/graph/model.RaceStatus}
-  Strategy: {model: github.com/mastermind/mastermind/graph/model.Strategy}
+  Difficulty: {model: github.com/mastermind/mastermind/internal/game.Difficulty}
+  GameKind: {model: github.com/mastermind/mastermind/internal/game.Kind}
+  GameStatus: {model: github.com/mastermind/mastermind/internal/game.Status}
+  Metric: {model: github.com/mastermind/mastermind/internal/stats.Metric}
+  RaceStatus: {model: github.com/mastermind/mastermind/internal/play.RaceStatus}
+  Strategy: {model: github.com/mastermind/mastermind/internal/solver.Strategy}
   ErrorCode: {model: github.com/mastermind/mastermind/internal/fault.Code}
   PageInfo: {model: github.com/mastermind/mastermind/internal/page.Info}
 

@@ -14,7 +14,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/mastermind/mastermind/graph/model"
 	"github.com/mastermind/mastermind/internal/chat"
 	"github.com/mastermind/mastermind/internal/game"
 	"github.com/mastermind/mastermind/internal/game/boggle"
@@ -648,13 +647,14 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) unmarshalNDifficulty2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐDifficulty(ctx context.Context, v any) (game.Difficulty, error) {
-	res, err := model.UnmarshalDifficulty(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := game.Difficulty(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNDifficulty2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐDifficulty(ctx context.Context, sel ast.SelectionSet, v game.Difficulty) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalDifficulty(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Difficulty!")
 	}
@@ -714,13 +714,14 @@ func (ec *executionContext) marshalNGameEdge2ᚕgithubᚗcomᚋmastermind�
 }
 
 func (ec *executionContext) unmarshalNGameKind2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐKind(ctx context.Context, v any) (game.Kind, error) {
-	res, err := model.UnmarshalGameKind(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := game.Kind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNGameKind2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐKind(ctx context.Context, sel ast.SelectionSet, v game.Kind) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalGameKind(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "GameKind!")
 	}
@@ -728,13 +729,14 @@ func (ec *executionContext) marshalNGameKind2githubᚗcomᚋmastermindᚋma
 }
 
 func (ec *executionContext) unmarshalNGameStatus2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐStatus(ctx context.Context, v any) (game.Status, error) {
-	res, err := model.UnmarshalGameStatus(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := game.Status(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNGameStatus2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgameᚐStatus(ctx context.Context, sel ast.SelectionSet, v game.Status) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalGameStatus(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "GameStatus!")
 	}
@@ -753,7 +755,8 @@ func (ec *executionContext) unmarshalODifficulty2ᚖgithubᚗcomᚋseedᚑ738386
 	if v == nil {
 		return nil, nil
 	}
-	res, err := model.UnmarshalDifficulty(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := game.Difficulty(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -763,7 +766,7 @@ func (ec *executionContext) marshalODifficulty2ᚖgithubᚗcomᚋmastermind
 	}
 	_ = sel
 	_ = ctx
-	res := model.MarshalDifficulty(*v)
+	res := graphql.MarshalString(string(*v))
 	return res
 }
 
@@ -797,7 +800,8 @@ func (ec *executionContext) unmarshalOGameKind2ᚖgithubᚗcomᚋmastermind
 	if v == nil {
 		return nil, nil
 	}
-	res, err := model.UnmarshalGameKind(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := game.Kind(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -807,7 +811,7 @@ func (ec *executionContext) marshalOGameKind2ᚖgithubᚗcomᚋmastermind�
 	}
 	_ = sel
 	_ = ctx
-	res := model.MarshalGameKind(*v)
+	res := graphql.MarshalString(string(*v))
 	return res
 }
 

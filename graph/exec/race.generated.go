@@ -14,7 +14,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/mastermind/mastermind/graph/model"
 	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/game"
 	"github.com/mastermind/mastermind/internal/page"
@@ -1351,13 +1350,14 @@ func (ec *executionContext) unmarshalNRaceInput2githubᚗcomᚋmastermind�
 }
 
 func (ec *executionContext) unmarshalNRaceStatus2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceStatus(ctx context.Context, v any) (play.RaceStatus, error) {
-	res, err := model.UnmarshalRaceStatus(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := play.RaceStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNRaceStatus2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceStatus(ctx context.Context, sel ast.SelectionSet, v play.RaceStatus) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalRaceStatus(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RaceStatus!")
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/mastermind/mastermind/graph/model"
 	"github.com/mastermind/mastermind/internal/solver"
 )
 
@@ -654,13 +653,14 @@ func (ec *executionContext) marshalNSolverStep2ᚕgithubᚗcomᚋmastermind
 }
 
 func (ec *executionContext) unmarshalNStrategy2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋsolverᚐStrategy(ctx context.Context, v any) (solver.Strategy, error) {
-	res, err := model.UnmarshalStrategy(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := solver.Strategy(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNStrategy2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋsolverᚐStrategy(ctx context.Context, sel ast.SelectionSet, v solver.Strategy) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalStrategy(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Strategy!")
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/mastermind/mastermind/graph/model"
 	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/game"
 	"github.com/mastermind/mastermind/internal/page"
@@ -1204,13 +1203,14 @@ func (ec *executionContext) marshalNLeaderboardEntry2ᚖgithubᚗcomᚋseedᚑ73
 }
 
 func (ec *executionContext) unmarshalNMetric2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐMetric(ctx context.Context, v any) (stats.Metric, error) {
-	res, err := model.UnmarshalMetric(v)
+	tmp, err := graphql.UnmarshalString(v)
+	res := stats.Metric(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNMetric2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐMetric(ctx context.Context, sel ast.SelectionSet, v stats.Metric) graphql.Marshaler {
 	_ = sel
-	res := model.MarshalMetric(v)
+	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Metric!")
 	}

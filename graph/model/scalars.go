@@ -1,5 +1,5 @@
 // Package model holds what the generated code needs besides the services' own
-// types: scalars, enums and connections.
+// types: scalars and connections.
 package model
 
 import (
