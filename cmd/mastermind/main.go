@@ -14,6 +14,7 @@ import (
 
 type cli struct {
 	Serve   serveCmd   `cmd:"" help:"Migrate the database, then serve the API and the browser client."`
+	Bench   benchCmd   `cmd:"" help:"Play games and races against a server, and print rates and latencies."`
 	Migrate migrateCmd `cmd:"" help:"Bring the database's schema up to date, and exit."`
 	Backup  backupCmd  `cmd:"" help:"Write the database to a file, even while the server runs."`
 	Restore restoreCmd `cmd:"" help:"Load a backup into a new database."`
