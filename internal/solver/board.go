@@ -108,19 +108,16 @@ func (b board) unpack(c code) []int {
 	return digits
 }
 
-// secrets lists every possible secret, lowest first.
-func (b board) secrets() []code {
-	codes := []code{{}}
-	for place := range b.length {
-		longer := make([]code, 0, len(codes)*b.colors)
-		for _, prefix := range codes {
-			for digit := range b.colors {
-				if b.secretsRepeat || prefix.copies&(1<<digit) == 0 {
-					longer = append(longer, b.with(prefix, place, digit))
-				}
-			}
+// appendSecrets adds, lowest first, every possible secret that begins with prefix,
+// which ends before place.
+func (b board) appendSecrets(codes []code, place int, prefix code) []code {
+	if place == b.length {
+		return append(codes, prefix)
+	}
+	for digit := range b.colors {
+		if b.secretsRepeat || prefix.copies&(1<<digit) == 0 {
+			codes = b.appendSecrets(codes, place+1, b.with(prefix, place, digit))
 		}
-		codes = longer
 	}
 	return codes
 }

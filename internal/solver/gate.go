@@ -18,16 +18,30 @@ const (
 	maxWait   = 5 * time.Second
 	// turnUnits is the work in one turn on a core. A unit is some 20 ns.
 	turnUnits = 10_000
+	// While calls queue, the cores rest for about half of the time.
+	turnsPerRest = 4
+	restTime     = time.Millisecond
 )
 
 // gate shares a few cores among all calls. Channels wake their waiters in order.
 type gate struct {
 	cores, seats chan struct{}
 	queued       atomic.Int32
+	turns        atomic.Uint32
 }
 
 func newGate(cores int) *gate {
 	return &gate{cores: make(chan struct{}, cores), seats: make(chan struct{}, cores*seatsPerCore)}
+}
+
+// rest runs between turns. Gosched alone lets ready goroutines run, but leaves no
+// thread idle to poll the network, and no core for the database.
+func (g *gate) rest() {
+	if g.queued.Load() > 0 && g.turns.Add(1)%turnsPerRest == 0 {
+		time.Sleep(restTime)
+	} else {
+		runtime.Gosched()
+	}
 }
 
 func errBusy() error { return fault.Throttled(time.Second, "The solver is busy. Try again shortly.") }
@@ -95,7 +109,7 @@ func (p *pass) spend(units int) bool {
 // yield lets the rest of the program run, and then the next call in line.
 func (p *pass) yield() bool {
 	if p.err == nil {
-		runtime.Gosched()
+		p.gate.rest()
 		p.releaseCore()
 		p.takeCore()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"sync"
 
 	"github.com/mastermind/mastermind/internal/fault"
 	"github.com/mastermind/mastermind/internal/game/mastermind"
@@ -49,20 +50,32 @@ type job struct {
 	solver *Solver
 	rules  mastermind.Rules
 	pass   pass
-	search search
-
-	// candidates fit the first so many turns and hints.
-	candidates   []code
+	// workspace is nil until the job needs a list of candidates.
+	*workspace
+	// The candidates fit the first so many turns and hints.
 	turns, hints int
 }
 
-func (s *Solver) newJob(ctx context.Context, rules mastermind.Rules) *job {
-	j := &job{solver: s, rules: rules, pass: pass{ctx: ctx, gate: s.gate}}
-	j.search.pass = &j.pass
-	return j
+// workspace is a job's large buffers. Jobs hand them on, or a flood of calls
+// would keep the garbage collector busy on every core.
+type workspace struct {
+	search     search
+	candidates []code
 }
 
-func (j *job) finish() { j.pass.leave() }
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (s *Solver) newJob(ctx context.Context, rules mastermind.Rules) *job {
+	return &job{solver: s, rules: rules, pass: pass{ctx: ctx, gate: s.gate}}
+}
+
+func (j *job) finish() {
+	if j.workspace != nil {
+		j.search.pass = nil
+		workspaces.Put(j.workspace)
+	}
+	j.pass.leave()
+}
 
 func (j *job) decide(strategy Strategy, at position) (decision, error) {
 	key := at.key(j.rules, strategy)
@@ -113,9 +126,11 @@ func (j *job) narrow(at position) ([]code, error) {
 	if err := j.pass.enter(); err != nil {
 		return nil, err
 	}
-	if j.candidates == nil {
-		j.search.board = newBoard(j.rules)
-		j.candidates = j.search.secrets()
+	if j.workspace == nil {
+		j.workspace = workspaces.Get().(*workspace)
+		j.search.board, j.search.pass = newBoard(j.rules), &j.pass
+		j.candidates = j.search.appendSecrets(j.candidates[:0], 0, code{})
+		j.pass.spend(len(j.candidates) / 2)
 	}
 	for ; j.turns < len(at.turns) && j.pass.spend(len(j.candidates)/4); j.turns++ {
 		turn := at.turns[j.turns]
