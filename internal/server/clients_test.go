@@ -68,7 +68,7 @@ func (f *fixture) everyTransport(headers ...string) map[string]func(query string
 		"SSE":  func(query string) string { return f.post(query, append(headers, "Accept", eventStream)...).text },
 		"WebSocket": func(query string) string {
 			k := f.dial(headers...).init("{}")
-			defer k.conn.CloseNow()
+			defer k.drop()
 			k.subscribe("1", query)
 			return k.read()
 		},
@@ -83,7 +83,7 @@ type stream struct {
 
 func (f *fixture) stream(query string, headers ...string) stream {
 	f.t.Helper()
-	r := f.open(http.MethodPost, "/graphql", strings.NewReader(body(query)), append(headers, "Accept", eventStream)...) //nolint:bodyclose // Cleanup does.
+	r := f.open(http.MethodPost, "/graphql", strings.NewReader(body(query)), append(headers, "Accept", eventStream)...)
 	f.t.Cleanup(func() { r.Body.Close() })
 	if r.StatusCode != http.StatusOK {
 		f.t.Fatalf("the stream's status is %d", r.StatusCode)
@@ -116,7 +116,7 @@ func (f *fixture) tryDial(protocol string, headers ...string) (socket, error) {
 	conn, _, err := websocket.Dial(context.Background(), "ws://"+f.address+"/graphql", options) //nolint:bodyclose // Dial does.
 	if err == nil {
 		conn.SetReadLimit(-1)
-		f.t.Cleanup(func() { conn.CloseNow() })
+		f.t.Cleanup(socket{f, conn}.drop)
 	}
 	return socket{f, conn}, err
 }
@@ -139,6 +139,8 @@ func (k socket) init(payload string) socket {
 	k.expect(`{"type":"connection_ack"}`)
 	return k
 }
+
+func (k socket) drop() { _ = k.conn.CloseNow() }
 
 func (k socket) write(text string) {
 	k.t.Helper()

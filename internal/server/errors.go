@@ -19,7 +19,7 @@ const maxMessageBytes = 500
 
 var (
 	errInternal    = fault.New(fault.Internal, "Something went wrong on the server.")
-	errUnreachable = fault.New(fault.Unavailable, "The database is out of reach or too slow. Try again shortly.")
+	errUnreachable = fault.New(fault.Unavailable, "The database is out of reach, or the call took too long. Try again shortly.")
 	errCancelled   = fault.New(fault.Unavailable, "The request was cancelled.")
 	errOverloaded  = fault.New(fault.Unavailable, "The server is overloaded. Try again shortly.")
 )

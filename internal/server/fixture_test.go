@@ -3,6 +3,7 @@ package server_test
 import (
 	"bytes"
 	"context"
+	"flag"
 	"log/slog"
 	"net"
 	"net/http"
@@ -29,7 +30,12 @@ import (
 // patience bounds every wait. Only a failing test uses it up.
 const patience = time.Minute
 
-func TestMain(m *testing.M) { pgtest.Main(m) }
+func TestMain(m *testing.M) {
+	// Many tests wait for a real time-out, so more of them than there are cores
+	// may run at once. The command line can still say otherwise.
+	_ = flag.Set("test.parallel", "8")
+	pgtest.Main(m)
+}
 
 // script stands in for a few resolvers of the real schema, so that a test can
 // make one block, fail or panic. Accounts are real.

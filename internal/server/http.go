@@ -141,9 +141,10 @@ func reply(w http.ResponseWriter, status int, media mediaType, r result) {
 	}
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
 	if r.code() == fault.RateLimited {
 		header.Set("Retry-After", strconv.FormatInt((r.errors[0].Extensions.RetryAfterMs+999)/1000, 10))
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // A client that has gone cannot be told.
+	_, _ = w.Write(body) //nolint:gosec // Sent as JSON, which no browser runs.
 }

@@ -140,7 +140,7 @@ func TestSocketsAndStreamsAreCappedInAllAndForEachAddress(t *testing.T) {
 	f.stream(listenQuery, "X-Forwarded-For", "192.0.2.2")
 	refused("192.0.2.3", "UNAVAILABLE", http.StatusServiceUnavailable)
 
-	first.conn.CloseNow()
+	first.drop()
 	f.awaitMetric("connections", 2)
 	f.dial("X-Forwarded-For", "192.0.2.1").init("{}")
 }

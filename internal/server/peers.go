@@ -6,16 +6,16 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/account"
 )
 
 // watchInterval is how soon a peer is cut off after its token stops being good.
-const watchInterval = 500 * time.Millisecond
+const watchInterval = time.Second
 
 // closure is why a peer's connection ends. A socket sends it; a stream just stops.
 type closure struct {
@@ -35,20 +35,8 @@ var (
 
 // peer is an open socket or stream. Its context ends with a closure as the cause.
 type peer struct {
-	ctx      context.Context
-	end      context.CancelCauseFunc
-	identity atomic.Pointer[account.Identity]
-
-	// These two belong to the lock of peers.
-	ping   func()
-	pingAt time.Time
-}
-
-// identify ties the peer's life to the client's token, if there is one.
-func (p *peer) identify(c *client) {
-	if c.signedIn() {
-		p.identity.Store(&c.identity)
-	}
+	ctx context.Context
+	end context.CancelCauseFunc
 }
 
 func (p *peer) closure() closure {
@@ -67,12 +55,19 @@ type peers struct {
 	endAll    context.CancelCauseFunc
 
 	mu   sync.Mutex
-	open map[*peer]struct{}
+	open map[*peer]watched
+}
+
+// watched lies in the map itself, so that a round over 10,000 peers follows no pointers.
+type watched struct {
+	identity account.Identity
+	ping     func()
+	pingAt   time.Time
 }
 
 func newPeers(accounts *account.Service, heartbeat time.Duration) *peers {
 	ctx, endAll := context.WithCancelCause(context.Background())
-	return &peers{accounts: accounts, heartbeat: heartbeat, ctx: ctx, endAll: endAll, open: map[*peer]struct{}{}}
+	return &peers{accounts: accounts, heartbeat: heartbeat, ctx: ctx, endAll: endAll, open: map[*peer]watched{}}
 }
 
 // connect makes a client a peer, if there is room. The caller must disconnect it.
@@ -83,9 +78,6 @@ func (s *Server) connect(c *client) (*peer, error) {
 	s.metrics.connections.WithLabelValues(string(c.transport)).Inc()
 	p := &peer{}
 	p.ctx, p.end = context.WithCancelCause(s.peers.ctx)
-	s.peers.mu.Lock()
-	defer s.peers.mu.Unlock()
-	s.peers.open[p] = struct{}{}
 	return p, nil
 }
 
@@ -102,12 +94,13 @@ func (s *Server) disconnect(c *client, p *peer) {
 	s.logger.Debug("connection closed", "request_id", c.id, "transport", c.transport, "reason", why.reason)
 }
 
-// keepPinging has ping called once a heartbeat. The first comes at a random time,
-// so that clients who connected together are not pinged together.
-func (ps *peers) keepPinging(p *peer, ping func()) {
+// tend ties a peer's life to its token, if it has one, and has ping called once
+// a heartbeat, unless that is nil. The first ping comes at a random time, so
+// that clients who connected together are not pinged together.
+func (ps *peers) tend(p *peer, identity account.Identity, ping func()) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	p.ping, p.pingAt = ping, time.Now().Add(ps.heartbeat-rand.N(ps.heartbeat)/2)
+	ps.open[p] = watched{identity, ping, time.Now().Add(ps.heartbeat - rand.N(ps.heartbeat)/2)}
 }
 
 // watch runs until dismiss.
@@ -129,12 +122,13 @@ func (ps *peers) watch() {
 func (ps *peers) inspect(now time.Time, pings *sync.WaitGroup) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	for p := range ps.open {
-		if identity := p.identity.Load(); identity != nil && !ps.accounts.Valid(*identity) {
+	for p, w := range ps.open {
+		if w.identity.PlayerID != uuid.Nil && !ps.accounts.Valid(w.identity) {
 			p.end(tokenRefused)
-		} else if p.ping != nil && now.After(p.pingAt) {
-			p.pingAt = now.Add(ps.heartbeat)
-			pings.Go(p.ping)
+		} else if w.ping != nil && now.After(w.pingAt) {
+			w.pingAt = now.Add(ps.heartbeat)
+			ps.open[p] = w
+			pings.Go(w.ping)
 		}
 	}
 }

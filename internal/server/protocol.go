@@ -81,7 +81,7 @@ func (k *socket) initialise(payload json.RawMessage) error {
 	}
 	k.initTimer.Stop()
 	k.initialised, k.operations = true, map[string]*running{}
-	k.identify(k.client)
+	k.server.peers.tend(k.peer, k.client.identity, k.checkAlive)
 	k.write([]byte(`{"type":"connection_ack"}`))
 	return nil
 }

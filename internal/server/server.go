@@ -130,7 +130,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{
 		Handler:           s.routes(),
 		ErrorLog:          slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
-		ConnContext:       withConn,
 		MaxHeaderBytes:    operation.MaxRequestBytes + 16<<10,
 		ReadHeaderTimeout: s.limits.PeerTimeout,
 		ReadTimeout:       2 * s.limits.PeerTimeout,

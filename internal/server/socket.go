@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net"
@@ -44,11 +45,20 @@ type socket struct {
 	work       sync.WaitGroup
 }
 
-type connKey struct{}
+// hijacker keeps the network connection, which websocket.Conn does not give back,
+// and trades net/http's 8 KB of buffers for smaller ones.
+type hijacker struct {
+	http.ResponseWriter
+	wire net.Conn
+}
 
-// withConn keeps the network connection, which websocket.Conn does not give back.
-func withConn(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, connKey{}, conn)
+func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	wire, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err == nil && buffers.Reader.Buffered() == 0 {
+		buffers = bufio.NewReadWriter(bufio.NewReaderSize(wire, 512), bufio.NewWriterSize(wire, 2048))
+	}
+	h.wire = wire
+	return wire, buffers, err
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -60,11 +70,15 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	// Counted before the hijack, while a drain still waits for this handler.
 	s.sockets.Add(1)
 	defer s.sockets.Done()
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
+	taken := &hijacker{ResponseWriter: w}
+	conn, err := websocket.Accept(taken, r, &websocket.AcceptOptions{
+		Subprotocols:       []string{subprotocol},
+		InsecureSkipVerify: true, // Of the origin, which is checked above.
+	})
 	if err != nil {
 		return // Accept has answered.
 	}
-	k := &socket{server: s, client: c, conn: conn, wire: r.Context().Value(connKey{}).(net.Conn)}
+	k := &socket{server: s, client: c, conn: conn, wire: taken.wire}
 	// A browser hides a refused handshake's status from the page, but shows a close code.
 	if conn.Subprotocol() == "" {
 		k.close(wrongProtocol)
@@ -85,12 +99,11 @@ func (k *socket) serve() {
 		defer close(closed)
 		// Once past the lock, no operation can begin.
 		k.mu.Lock()
-		k.mu.Unlock() //nolint:staticcheck,gocritic // See above.
+		k.mu.Unlock() //nolint:staticcheck // See above.
 		k.work.Wait()
 		k.close(k.closure())
 	})
 	k.initTimer = time.AfterFunc(k.server.limits.PeerTimeout, func() { k.end(initTimedOut) })
-	k.server.peers.keepPinging(k.peer, k.checkAlive)
 
 	reading, stopReading := context.WithCancel(context.Background())
 	k.reading = reading

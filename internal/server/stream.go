@@ -51,7 +51,7 @@ func (s *Server) streamSubscription(request context.Context, out stream, c *clie
 	if err != nil {
 		return err
 	}
-	p.identify(c)
+	s.peers.tend(p, c.identity, nil)
 	defer context.AfterFunc(request, func() { p.end(peerGone) })()
 
 	// Only this goroutine writes, so nothing can touch the response after it returns.
@@ -119,7 +119,7 @@ func (s stream) only(r result) {
 
 func (s stream) write(event []byte) error {
 	s.extend()
-	if _, err := s.w.Write(event); err != nil {
+	if _, err := s.w.Write(event); err != nil { //nolint:gosec // Sent as an event stream, which no browser runs.
 		return err
 	}
 	return s.control.Flush()

@@ -70,13 +70,13 @@ func faults(t testing.TB, err error) []*fault.Error {
 	return found
 }
 
-func wantRefusal(t *testing.T, err error, code fault.Code, part string) *fault.Error {
+func wantRefusal(t *testing.T, err error, code fault.Code, part string) (field string) {
 	t.Helper()
 	found := faults(t, err)
 	if len(found) == 0 || found[0].Code != code || !strings.Contains(found[0].Message, part) {
 		t.Fatalf("got %s: %v, want %s with %q", fault.CodeOf(err), err, code, part)
 	}
-	return found[0]
+	return found[0].Field
 }
 
 // numbered repeats a pattern, with # standing for the count and @ for the next.

@@ -65,8 +65,8 @@ func TestBadVariablesNameTheirArgument(t *testing.T) {
 		{`query($b: Boolean = true){now @skip(if:$b)}`, `{"b":null}`, "b", "must not be null"},
 	} {
 		_, err := prepare(p, c.query, c.variables)
-		if got := wantRefusal(t, err, fault.BadUserInput, c.message); got.Field != c.field {
-			t.Errorf("%s: the field is %q, want %q", c.variables, got.Field, c.field)
+		if got := wantRefusal(t, err, fault.BadUserInput, c.message); got != c.field {
+			t.Errorf("%s: the field is %q, want %q", c.variables, got, c.field)
 		}
 	}
 }

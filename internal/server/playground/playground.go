@@ -19,7 +19,7 @@ func Register(mux *http.ServeMux) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-cache")
-		http.ServeFileFS(w, r, files, name)
+		http.ServeFileFS(w, r, files, name) //nolint:gosec // It can reach only the embedded files.
 	}
 	mux.HandleFunc("GET /playground", func(w http.ResponseWriter, r *http.Request) { serve(w, r, "index.html") })
 	mux.Handle("GET /playground/{$}", http.RedirectHandler("/playground", http.StatusMovedPermanently))
