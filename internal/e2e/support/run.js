@@ -1,0 +1,30 @@
+// Runs `npm test`: builds the server once, then runs every test file under
+// internal/e2e. `npm test -- schema` runs those whose path contains "schema".
+
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+
+import { binary, root } from "./binary.js";
+
+const args = process.argv.slice(2);
+const options = args.filter((arg) => arg.startsWith("--"));
+const filters = args.filter((arg) => !arg.startsWith("--"));
+
+const files = readdirSync(join(root, "internal/e2e"), { recursive: true, encoding: "utf8" })
+  .map((name) => join("internal/e2e", name))
+  .filter((path) => path.endsWith(".test.js"))
+  .filter((path) => filters.length === 0 || filters.some((filter) => path.includes(filter)))
+  .sort();
+if (files.length === 0) {
+  console.error(`No test file matches ${filters.join(" or ")}.`);
+  process.exit(2);
+}
+
+binary();
+const { status } = spawnSync(
+  process.execPath,
+  ["--test", "--test-reporter=spec", "--test-concurrency=2", "--test-timeout=600000", ...options, ...files],
+  { cwd: root, stdio: "inherit" },
+);
+process.exit(status ?? 1);
