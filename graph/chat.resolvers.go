@@ -23,12 +23,7 @@ func (r *queryResolver) SiteChatRoomID(ctx context.Context) (uuid.UUID, error) {
 }
 
 func (r *queryResolver) ChatHistory(ctx context.Context, roomID uuid.UUID, last int, before *int) ([]chat.Message, error) {
-	found, err := r.Chat.History(ctx, roomID, last, before)
-	var messages []chat.Message
-	for _, m := range found {
-		messages = append(messages, *m)
-	}
-	return messages, err
+	return r.Chat.History(ctx, roomID, last, before)
 }
 
 func (r *raceResolver) ChatRoomID(ctx context.Context, obj *play.Race) (uuid.UUID, error) {

@@ -8,11 +8,7 @@ import (
 	"github.com/mastermind/mastermind/internal/clock"
 	"github.com/mastermind/mastermind/internal/entropy"
 	"github.com/mastermind/mastermind/internal/erase"
-	"github.com/mastermind/mastermind/internal/game"
-	"github.com/mastermind/mastermind/internal/game/boggle"
-	"github.com/mastermind/mastermind/internal/game/mastermind"
-	"github.com/mastermind/mastermind/internal/game/minesweeper"
-	"github.com/mastermind/mastermind/internal/game/simon"
+	"github.com/mastermind/mastermind/internal/node"
 	"github.com/mastermind/mastermind/internal/stats"
 )
 
@@ -24,7 +20,7 @@ type playerCmd struct {
 
 // playerArgs says which player a command works on.
 type playerArgs struct {
-	Name string `arg:"" help:"A username or a player id. Guests have only an id."`
+	Name string `arg:"" help:"A username, or a player id for a guest. Put -- before a name that starts with a hyphen."`
 	databaseFlags
 }
 
@@ -104,7 +100,7 @@ func (a *playerArgs) with(ctx context.Context, out *console, bcryptCost int, act
 	if err != nil {
 		return err
 	}
-	games := []*game.Definition{mastermind.Definition(entropy.Rand().IntN), minesweeper.Definition(), boggle.Definition(), simon.Definition()}
+	games := node.Games(entropy.New(entropy.Config{}))
 	return act(subject{player, accounts, stats.New(stats.Config{DB: db, Logger: out.Logger, Games: games})})
 }
 

@@ -18,11 +18,11 @@ func TestEveryCharacterOfAPasswordCounts(t *testing.T) {
 	h := newHasher(bcrypt.MinCost)
 	long := strings.Repeat("x", 72)
 	for password, other := range map[string]string{
-		long:         long + "y",
-		long + "a":   long + "b",
-		"abcdefgh":   "abcdefgh\x00abcdefgh",
-		" abcdefgh ": "abcdefgh",
-		"Abcdefgh":   "abcdefgh",
+		long:        long + "y",
+		long + "a":  long + "b",
+		"abcdefgh":  "abcdefgh\x00abcdefgh",
+		"abcd efgh": "abcdefgh",
+		"Abcdefgh":  "abcdefgh",
 	} {
 		hash := must(h.hash(password))
 		if !must(h.matches(hash, password)) || must(h.matches(hash, other)) {

@@ -40,7 +40,7 @@ const (
 )
 
 // History returns the last messages with a sequence below before, oldest first.
-func (s *Service) History(ctx context.Context, roomID uuid.UUID, last int, before *int) ([]*Message, error) {
+func (s *Service) History(ctx context.Context, roomID uuid.UUID, last int, before *int) ([]Message, error) {
 	viewer, err := account.Viewer(ctx)
 	if err != nil {
 		return nil, err
@@ -64,9 +64,9 @@ func (s *Service) History(ctx context.Context, roomID uuid.UUID, last int, befor
 	if err != nil {
 		return nil, err
 	}
-	messages := make([]*Message, 0, len(found))
+	messages := make([]Message, 0, len(found))
 	for _, m := range slices.Backward(found) {
-		messages = append(messages, m.shownTo(viewer))
+		messages = append(messages, *m.shownTo(viewer))
 	}
 	return messages, nil
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/chat"
 	"github.com/mastermind/mastermind/internal/clock"
+	"github.com/mastermind/mastermind/internal/play"
 	"github.com/mastermind/mastermind/internal/postgres"
 	"github.com/mastermind/mastermind/internal/stats"
 )
@@ -30,6 +31,7 @@ const (
 	settleTime    = time.Minute
 	sweepInterval = 10 * time.Second
 	sweepBatch    = 100
+	removeTimeout = 10 * time.Second
 )
 
 // Config is what a Service needs.
@@ -40,9 +42,7 @@ type Config struct {
 	Accounts *account.Service
 	Chat     *chat.Service
 	Stats    *stats.Service
-	Engine   interface {
-		Withdraw(context.Context, uuid.UUID) error
-	}
+	Engine   *play.Engine
 }
 
 // Service deletes accounts.
@@ -62,7 +62,7 @@ func (s *Service) DeleteAccount(ctx context.Context, password *string) error {
 		return err
 	}
 	// The caller's socket is about to close, and its context with it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeTimeout)
 	defer cancel()
 	if err := s.removeTraces(ctx, id); err != nil {
 		s.config.Logger.WarnContext(ctx, "a deletion will be finished later", "player", id, "error", err)

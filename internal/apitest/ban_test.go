@@ -1,0 +1,72 @@
+package apitest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mastermind/mastermind/internal/erase"
+	"github.com/mastermind/mastermind/internal/fault"
+)
+
+func setBanned(app *App, player *Client, banned bool) {
+	app.t.Helper()
+	change := erase.Unban
+	if banned {
+		change = erase.Ban
+	}
+	if changed, err := change(app.t.Context(), app.Accounts, app.Stats, uuid.MustParse(player.ID)); err != nil || !changed {
+		app.t.Fatalf("changed: %v, %v", changed, err)
+	}
+}
+
+func TestABanShutsAPlayerOutOfEveryNodeUntilItIsLifted(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	other := app.AddNode()
+	laptop, phone := signedUp(app.Node, "ada"), signedIn(other, "ada")
+	sockets := []*Subscription{openSocket(laptop), openSocket(phone)}
+
+	setBanned(app, laptop, true)
+	if reply := phone.Try(chatSend, Vars{"room": siteRoom, "text": "Last word"}); reply.Code() != fault.Unauthenticated {
+		t.Errorf("a node that may not have heard yet answered %s", reply.Raw)
+	}
+	for _, socket := range sockets {
+		wantShutOut(socket)
+	}
+	wantEnded(laptop)
+	wantEnded(phone)
+	other.Anonymous().Fail(fault.Forbidden, accountSignIn, credentialsOf("ada"))
+	other.Anonymous().Fail(fault.InvalidCredentials, accountSignIn, Vars{"username": "ada", "password": "not the one"})
+	other.Anonymous().Fail(fault.UsernameTaken, accountSignUp, credentialsOf("ada"))
+
+	setBanned(app, laptop, false)
+	wantEnded(phone)
+	signedIn(other, "ada").Do(accountMe, nil).Want(Is{"id": laptop.ID})
+}
+
+func TestABanHidesChatAndRankingsUntilItIsLifted(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	troll, bob := app.Guest("Troll"), app.Guest("Bob")
+	for _, player := range []*Client{troll, bob} {
+		app.Win(player, player.Do(StartMastermind, nil).String("id"))
+		app.Clock.Advance(time.Second)
+	}
+	say(troll, siteRoom, "Rude")
+	say(bob, siteRoom, "Kind")
+	say(troll, siteRoom, "Ruder")
+
+	setBanned(app, troll, true)
+	wantOnWinsBoard(bob, bob.ID)
+	bob.Do(chatRead, Vars{"room": siteRoom, "last": 1}).Want(Is{"*.text": []string{"Kind"}})
+	stream := bob.Subscribe(chatWatch, Vars{"room": siteRoom, "after": 0})
+	stream.Next().Want(Is{"text": "Kind"})
+	say(bob, siteRoom, "Peace")
+	stream.Next().Want(Is{"text": "Peace"})
+
+	setBanned(app, troll, false)
+	wantOnWinsBoard(bob, troll.ID, bob.ID)
+	wantChat(bob, siteRoom, "Rude", "Kind", "Ruder", "Peace")
+}
