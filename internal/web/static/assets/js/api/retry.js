@@ -1,0 +1,50 @@
+// Sends a request again for as long as that is safe and likely to help.
+
+import { suspectOutage } from "./connection.js";
+import { hasCode, post } from "./http.js";
+
+/** @import { Operation } from "./operation.js" */
+/** @import { Variables } from "./http.js" */
+
+/** With the pauses below, about a minute: long enough for a server to restart. */
+const MAX_ATTEMPTS = 35;
+/** A longer wait is better explained than sat through. */
+const MAX_THROTTLE_MS = 2000;
+
+/**
+ * Returns a pause that grows, spread out so that clients do not return together.
+ * @param {number} attempt From 0.
+ */
+export function backOff(attempt) {
+  return Math.min(250 * 2 ** attempt, 2000) * (0.75 + Math.random() / 2);
+}
+
+/** @param {number} ms */
+export function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * @template T
+ * @param {Operation<T>} operation
+ * @param {Variables} [variables]
+ * @param {string} [token]
+ * @returns {Promise<T>}
+ */
+export async function postWithRetry(operation, variables, token) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await post(operation, variables, token);
+    } catch (error) {
+      if (attempt === MAX_ATTEMPTS) throw error;
+      if (hasCode(error, "RATE_LIMITED") && error.retryAfterMs <= MAX_THROTTLE_MS) {
+        await pause(Math.max(error.retryAfterMs, backOff(0)));
+        continue;
+      }
+      if (!hasCode(error, "UNAVAILABLE")) throw error;
+      suspectOutage();
+      if (!operation.repeatable) throw error;
+      await pause(backOff(attempt));
+    }
+  }
+}

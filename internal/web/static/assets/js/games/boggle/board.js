@@ -1,0 +1,99 @@
+// The Boggle board: the dice, the word being spelled, and each round's words.
+
+import { games } from "../../api/api.js";
+import { h, paint, set } from "../../ui/dom.js";
+import { onLooseInput } from "../../ui/life.js";
+import { announce, explain } from "../../ui/notices.js";
+import { trace } from "./path.js";
+import { roundWords } from "./results.js";
+import { createTiles } from "./tiles.js";
+
+/** @import { LiveGame } from "../live-game.js" */
+
+const MIN_LETTERS = 3;
+
+/** @param {LiveGame<BoggleGame>} live */
+export function createBoard(live) {
+  const lastRound = () => live.game.rounds.at(-1);
+  const letters = () => lastRound()?.tiles.flat() ?? [];
+  const typed = () => input.value.normalize("NFKD").toUpperCase().replace(/[\s\p{M}]/gu, "");
+
+  const tiles = createTiles({ onChange: spell, onRelease: submit });
+  const input = h("input", {
+    "aria-label": "Word",
+    placeholder: "Type or trace a word",
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+    maxlength: 24,
+    oninput: followTyping,
+  });
+  const remark = h("p", { class: "remark", role: "status" });
+  const entry = h("form", { class: "inline-form" }, input, h("button", { class: "button primary" }, "Add word"));
+  const lists = h("div", { class: "word-lists" });
+
+  /** @param {number[]} path */
+  function spell(path) {
+    input.value = path.map((tile) => letters()[tile]).join("");
+    set(input, { "aria-invalid": false });
+    tiles.show(path);
+  }
+
+  function followTyping() {
+    const path = trace(letters(), typed());
+    set(input, { "aria-invalid": path === null });
+    tiles.show(path ?? []);
+  }
+
+  async function submit() {
+    const [word, round] = [typed(), lastRound()];
+    spell([]);
+    if (!word || !round) return;
+    const problem = problemWith(word, round);
+    remark.textContent = problem ?? "";
+    if (problem) return;
+    try {
+      const isAdded = await live.send(games.submitWord, { round: round.number, word });
+      remark.textContent = isAdded ? `Added ${word}.` : `${word} came too late.`;
+    } catch (error) {
+      remark.textContent = explain(error);
+    }
+  }
+
+  entry.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  onLooseInput("keydown", live.signal, (event) => {
+    const isOnControl = event.target instanceof Element && event.target.closest("a, button, summary");
+    if (entry.hidden) return;
+    if (/^[a-z]$/i.test(event.key) || event.key === "Backspace") input.focus();
+    else if (event.key === "Enter" && !isOnControl) submit();
+  });
+
+  live.watch((game, before) => {
+    const round = lastRound();
+    const isPlayable = live.canPlay && round?.score === null;
+    tiles.deal(letters(), isPlayable);
+    if (entry.hidden === isPlayable || game.rounds.length !== before?.rounds.length) {
+      spell([]);
+      remark.textContent = "";
+      if (round && before) announce(`Round ${round.number} has ${round.score === null ? "begun" : "ended"}.`);
+    }
+    entry.hidden = remark.hidden = !isPlayable;
+    paint(lists, game.rounds, () => game.rounds.toReversed().map((each) => roundWords(each, game.rules.rounds === 1)));
+  });
+
+  return h("div", { class: "boggle" }, h("div", { class: "boggle-play" }, tiles.element, entry, remark), lists);
+}
+
+/**
+ * Spares a trip to the server, which checks the same things.
+ * @param {string} word
+ * @param {BoggleRound} round
+ */
+function problemWith(word, { tiles, words }) {
+  if (word.length < MIN_LETTERS) return "A word needs three letters or more.";
+  if (!trace(tiles.flat(), word)) return `${word} is not on the board.`;
+  return words?.some(({ text }) => text === word) ? `You have ${word} already.` : null;
+}

@@ -1,0 +1,63 @@
+// The games, and what a screen needs to know of each. No screen asks which game it holds.
+
+import { boggle } from "./boggle/boggle.js";
+import { mastermind } from "./mastermind/mastermind.js";
+import { minesweeper } from "./minesweeper/minesweeper.js";
+import { simon } from "./simon/simon.js";
+
+/** @import { Operation } from "../api/operation.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { LiveGame } from "./live-game.js" */
+
+/**
+ * A field of a game's rules: a number within a range, or a switch if it has none.
+ * @typedef {{ name: string, label: string, range?: [number, number] }} Setting
+ */
+
+/**
+ * @template {Game} [G=any]
+ * @typedef {object} Kind
+ * @property {GameKind} kind
+ * @property {string} slug Its part of an address, and its field in RaceInput.
+ * @property {string} name
+ * @property {string} tagline
+ * @property {() => Element} emblem
+ * @property {string[]} howToPlay
+ * @property {string[]} controls
+ * @property {Setting[]} settings
+ * @property {Difficulty} defaultDifficulty
+ * @property {Operation<G>} start
+ * @property {boolean} isScored Scored games run on the clock from their start, and have no practice.
+ * @property {boolean} [hasBots]
+ * @property {boolean} [setsOwnLength] Whether its rules, and no time limit, decide how long a race lasts.
+ * @property {{ href: string, label: string }} [otherMode]
+ * @property {string} giveUp The label of the button that resigns a solo game.
+ * @property {(rules: G["rules"]) => string} describe
+ * @property {(game: G) => [string, string][]} gauges Labels and values. It is asked several times a second.
+ * @property {(game: G) => { title: string, detail: string }} outcome
+ * @property {(game: Progress, rules: G["rules"]) => { text: string, picture?: Child }} progress
+ * @property {(live: LiveGame<G>) => HTMLElement} createBoard
+ * @property {(game: G, signal: AbortSignal) => Child} [createReview] Drawn once the game is disclosed.
+ */
+
+/** @type {Kind[]} */
+export const KINDS = [mastermind, minesweeper, boggle, simon];
+
+/** @type {[GameKind, string][]} */
+export const KIND_OPTIONS = KINDS.map(({ kind, name }) => [kind, name]);
+
+/** @param {{ kind: GameKind }} thing A game or a race. */
+export function kindOf(thing) {
+  const found = KINDS.find(({ kind }) => kind === thing.kind);
+  if (!found) throw new Error(`This page does not know the game ${thing.kind}.`);
+  return found;
+}
+
+/**
+ * The metric that one game can set a record in.
+ * @param {Kind} kind
+ * @returns {Metric}
+ */
+export function recordMetric(kind) {
+  return kind.isScored ? "BEST_SCORE" : "FASTEST_WIN";
+}

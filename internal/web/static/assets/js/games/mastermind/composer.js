@@ -1,0 +1,107 @@
+// The guess being put together: its row of slots, the palette, and the keyboard.
+
+import { button } from "../../ui/controls.js";
+import { h, paint, set } from "../../ui/dom.js";
+import { onLooseInput } from "../../ui/life.js";
+import { toast } from "../../ui/notices.js";
+import { codeShape, parseCode, peg } from "./pegs.js";
+
+/** @import { LiveGame } from "../live-game.js" */
+
+/**
+ * @param {LiveGame<MastermindGame>} live
+ * @param {(code: number[]) => Promise<unknown>} onSubmit
+ */
+export function createComposer(live, onSubmit) {
+  const { rules } = live.game;
+  /** @type {(number | null)[]} */
+  let draft = Array(rules.codeLength).fill(null);
+  /** The slot that the next digit goes into. Past the last when the row is full. */
+  let cursor = 0;
+
+  const slots = draft.map((_, place) => h("button", { type: "button", class: "slot", onclick: () => moveTo(place) }));
+  const check = button("Check guess", submit, { icon: "check", look: "primary check" });
+  const colors = Array.from({ length: rules.colors }, (_, digit) =>
+    h("button", { type: "button", class: "slot", "aria-label": `Place ${digit}`, onclick: () => place(digit) }, peg(digit)),
+  );
+  const palette = h(
+    "div",
+    { class: "palette", role: "group", "aria-label": "Palette", tabindex: -1 },
+    h("div", { class: "palette-colors", "--colors": rules.colors > 8 ? Math.ceil(rules.colors / 2) : rules.colors }, colors),
+    h("div", { class: "palette-actions" }, button("Erase", erase, { icon: "back" }), check),
+  );
+
+  function draw() {
+    slots.forEach((slot, place) => {
+      const digit = draft[place];
+      set(slot, { "aria-label": `Slot ${place + 1}: ${digit ?? "empty"}`, "aria-current": place === cursor });
+      paint(slot, digit, () => (digit === null ? h("span", { class: "hole" }) : peg(digit)));
+    });
+    set(check, { "data-waiting": draft.includes(null) });
+  }
+
+  /** @param {number} place */
+  function moveTo(place) {
+    cursor = Math.max(0, Math.min(place, draft.length));
+    draw();
+  }
+
+  /** @param {number} digit */
+  function place(digit) {
+    if (!live.canPlay || cursor === draft.length) return;
+    draft[cursor] = digit;
+    const gap = draft.indexOf(null);
+    moveTo(cursor + 1 === draft.length && gap >= 0 ? gap : cursor + 1);
+  }
+
+  function erase() {
+    const target = (draft[cursor] ?? null) === null ? Math.max(cursor - 1, 0) : cursor;
+    draft[target] = null;
+    moveTo(target);
+  }
+
+  async function submit() {
+    const code = draft.filter((digit) => digit !== null);
+    if (code.length < draft.length) toast(`Fill all ${draft.length} slots first.`);
+    else await onSubmit(code);
+  }
+
+  /** After typing, Enter must check the row, and not press whatever had the focus. */
+  const takeFocus = () => palette.focus({ preventScroll: true });
+
+  onLooseInput("keydown", live.signal, (event) => {
+    if (!live.canPlay) return;
+    const isOnControl = event.target instanceof Element && event.target.closest("a, button, input, summary");
+    const digit = event.key.length === 1 ? parseInt(event.key, 16) : NaN;
+    if (digit < rules.colors) place(digit);
+    else if (digit < 10) toast(codeShape(rules));
+    else if (event.key === "Backspace" || event.key === "Delete") erase();
+    else if (event.key === "ArrowLeft" && !isOnControl) moveTo(cursor - 1);
+    else if (event.key === "ArrowRight" && !isOnControl) moveTo(cursor + 1);
+    else if (event.key === "Enter" && !isOnControl) check.click();
+    else return;
+    event.preventDefault();
+    takeFocus();
+  });
+
+  onLooseInput("paste", live.signal, (event) => {
+    if (!live.canPlay) return;
+    const code = parseCode(event.clipboardData?.getData("text") ?? "", rules);
+    if (!code) return toast(codeShape(rules));
+    draft = code;
+    moveTo(code.length);
+    takeFocus();
+  });
+
+  draw();
+  return {
+    slots: h("span", { class: "code", role: "group", "aria-label": "Your next guess" }, slots),
+    palette,
+    place,
+    takeFocus,
+    clear() {
+      draft = draft.map(() => null);
+      moveTo(0);
+    },
+  };
+}

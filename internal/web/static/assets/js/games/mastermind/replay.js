@@ -1,0 +1,64 @@
+// The solver breaking a known code, one step at a time.
+
+import { call, solver } from "../../api/api.js";
+import { button, labelled, select } from "../../ui/controls.js";
+import { fill, h } from "../../ui/dom.js";
+import { count } from "../../ui/format.js";
+import { codePegs, keyPegs } from "./pegs.js";
+import { strategiesFor } from "./strategies.js";
+
+/**
+ * @param {Turn & { reason: string }} step
+ * @param {string} [note]
+ */
+export function solverStep(step, note) {
+  return h(
+    "li",
+    { class: "step" },
+    h("div", { class: "step-pegs" }, codePegs(step.code), keyPegs(step, step.code.length)),
+    h("p", {}, step.reason, note && [" ", h("strong", {}, note)]),
+  );
+}
+
+/**
+ * @param {number[]} secret
+ * @param {MastermindRules} rules
+ */
+export function createReplay(secret, rules) {
+  /** @type {SolverStep[] | null} */
+  let steps = null;
+  const list = h("ol", { class: "step-list", "aria-label": "The solver's steps", "aria-live": "polite" });
+  const strategy = select(strategiesFor(rules), { onchange: reset });
+  const next = button("Next step", () => advance(1), { icon: "play", look: "primary" });
+  const all = button("Show all", () => advance(Infinity));
+
+  function reset() {
+    steps = null;
+    fill(list);
+    next.disabled = all.disabled = false;
+  }
+
+  /** @param {number} howMany */
+  async function advance(howMany) {
+    const asked = strategy.value;
+    const solution = steps ?? (await call(solver.solve, { secret, rules, strategy: asked }));
+    if (asked !== strategy.value) return;
+    steps = solution;
+    const shown = list.children.length;
+    list.append(...solution.slice(shown, shown + howMany).map((step) => solverStep(step, noteOn(step, solution))));
+    if (list.children.length < solution.length) return;
+    strategy.focus({ preventScroll: true });
+    next.disabled = all.disabled = true;
+  }
+
+  return h("div", { class: "stack" }, h("div", { class: "row bottom" }, labelled("Strategy", strategy), next, all), list);
+}
+
+/**
+ * @param {SolverStep} step
+ * @param {SolverStep[]} steps
+ */
+function noteOn(step, steps) {
+  if (step === steps.at(-1)) return `Solved in ${count(steps.length, "guess", "guesses")}.`;
+  return step.candidates === null ? undefined : `${count(step.candidates, "code")} left.`;
+}

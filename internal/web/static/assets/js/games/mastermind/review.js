@@ -1,0 +1,97 @@
+// After a game: how good each guess was, and how the solver would have done.
+
+import { call, solver } from "../../api/api.js";
+import { fill, h } from "../../ui/dom.js";
+import { count, number } from "../../ui/format.js";
+import { failure, loading } from "../../ui/notices.js";
+import { codePegs, keyPegs } from "./pegs.js";
+import { createReplay } from "./replay.js";
+
+/**
+ * The least share of the best guess's information that earns each grade.
+ * @type {[number, string][]}
+ */
+const GRADES = [
+  [0.995, "Best"],
+  [0.85, "Good"],
+  [0.6, "Fair"],
+  [0, "Weak"],
+];
+/** An answer that halves or doubles the expected number of codes is worth a word. */
+const LUCK_BITS = 1;
+
+/** @param {MastermindGame} game A disclosed one. */
+export function createReview(game) {
+  if (!game.secret) return null;
+  return [
+    game.guesses.length > 0 && h("section", { class: "card" }, h("h2", {}, "Analysis"), analysisOf(game)),
+    h(
+      "section",
+      { class: "card" },
+      h("h2", {}, "Watch the solver"),
+      h("p", { class: "muted" }, "It breaks the same code, sees only the key pegs, and explains each guess."),
+      createReplay(game.secret, game.rules),
+    ),
+    h(
+      "details",
+      { class: "card proof" },
+      h("summary", {}, "Proof that the code never changed"),
+      h("p", {}, "The server gave this SHA-256 before the first guess:"),
+      h("code", {}, game.commitment),
+      h("p", {}, "It is the hash of this salt and the code:"),
+      h("code", {}, `${game.salt}:${game.secret.join(",")}`),
+    ),
+  ];
+}
+
+/** @param {MastermindGame} game */
+function analysisOf(game) {
+  const place = h("div", {}, loading());
+  call(solver.analysis, { gameId: game.id }).then(
+    (result) => {
+      const rows = result?.analysis?.map((review) => reviewedGuess(game, review));
+      const tooLarge = h("p", { class: "muted" }, "This board has too many codes to analyse.");
+      fill(place, rows ? h("ol", { class: "step-list", "aria-label": "Analysis" }, rows) : tooLarge);
+    },
+    (error) => fill(place, failure(error)),
+  );
+  return place;
+}
+
+/**
+ * @param {MastermindGame} game
+ * @param {GuessAnalysis} review
+ */
+function reviewedGuess({ guesses, rules }, review) {
+  const guess = guesses[review.number - 1];
+  // With one code left no guess gives information, and the only good one is that code.
+  const share = review.bestExpectedBits > 0 ? review.expectedBits / review.bestExpectedBits : Number(review.consistent);
+  const grade = GRADES.find(([least]) => share >= least)?.[1] ?? "Weak";
+  const luck = review.actualBits - review.expectedBits;
+  const remarks = [
+    guess.black === rules.codeLength
+      ? `Found among ${count(review.candidatesBefore, "possible code")}.`
+      : `From ${count(review.candidatesBefore, "code")} to ${number(review.candidatesAfter)}.`,
+    luck >= LUCK_BITS && " A lucky answer.",
+    luck <= -LUCK_BITS && " An unlucky answer.",
+    !review.consistent && " Earlier clues had ruled this code out.",
+  ];
+
+  return h(
+    "li",
+    { class: "step" },
+    h("div", { class: "step-pegs" }, codePegs(guess.code ?? []), keyPegs(guess, rules.codeLength)),
+    h(
+      "div",
+      {},
+      h(
+        "p",
+        { class: "grade", "data-grade": grade },
+        h("strong", {}, grade),
+        h("span", { class: "meter", "--share": Math.min(share, 1) }),
+        review.bestExpectedBits > 0 && `${review.expectedBits.toFixed(1)} of ${review.bestExpectedBits.toFixed(1)} bits`,
+      ),
+      h("p", {}, remarks, grade !== "Best" && h("span", { class: "better" }, " Best was ", codePegs(review.bestGuess))),
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+import { games } from "../../api/api.js";
+import { h } from "../../ui/dom.js";
+import { count, resultTime } from "../../ui/format.js";
+import { stopwatch } from "../stopwatch.js";
+import { bug } from "./art.js";
+import { createBoard } from "./board.js";
+
+/** @type {import("../catalog.js").Kind<MinesweeperGame>} */
+export const minesweeper = {
+  kind: "MINESWEEPER",
+  slug: "minesweeper",
+  name: "Minesweeper",
+  tagline: "Help the woodpecker find every bug without waking one.",
+  emblem: () => h("span", { class: "emblem", "aria-hidden": true }, bug()),
+  howToPlay: [
+    "Bugs sleep under the bark: they are this game's mines. Peck a patch to open it. The first peck is always safe.",
+    "A number counts the bugs in the eight patches around it.",
+    "Flag the patches where a bug must be. Peck one, and they all wake and get away.",
+    "Open every safe patch, or flag exactly the bugs, to win. The presets never need a guess.",
+  ],
+  controls: [
+    "Click or tap to peck. Right-click or press and hold to flag, or switch to flagging above the board.",
+    "Press a number that has all of its flags to open the rest of its neighbours.",
+    "The arrow keys move, Enter or Space pecks, and F flags.",
+  ],
+  settings: [
+    { name: "rows", label: "Rows", range: [4, 50] },
+    { name: "columns", label: "Columns", range: [4, 50] },
+    { name: "mines", label: "Bugs", range: [1, 2491] },
+    { name: "noGuessing", label: "Never needs a guess (up to a quarter bugs)" },
+  ],
+  defaultDifficulty: "EASY",
+  start: games.startMinesweeper,
+  isScored: false,
+  giveUp: "Show solution",
+  createBoard,
+
+  describe: ({ rows, columns, mines }) => `${columns} by ${rows}, ${count(mines, "bug")}`,
+
+  gauges: (game) => [
+    ["Bugs left", String(game.status === "WON" ? 0 : game.minesLeft)],
+    ["Time", stopwatch(game)],
+  ],
+
+  outcome({ status, endReason, elapsedMs, rules, minimumClicks, cellsLeft }) {
+    if (status === "WON") {
+      const par = minimumClicks ? ` This tree needs at least ${count(minimumClicks, "peck")}.` : "";
+      return { title: "Dinner is served!", detail: `${count(rules.mines, "bug")} in ${resultTime(elapsedMs)}.${par}` };
+    }
+    const title = { HIT_MINE: "You woke a bug", TIMED_OUT: "Out of time" }[endReason ?? ""] ?? "Given up";
+    return { title, detail: `${count(cellsLeft, "safe patch", "safe patches")} still to open.` };
+  },
+
+  progress({ status, cellsLeft = 0 }, { rows, columns, mines }) {
+    const share = status === "WON" ? 1 : 1 - cellsLeft / (rows * columns - mines);
+    return { text: `${Math.floor(share * 100)}% open`, picture: h("span", { class: "meter", "--share": share }) };
+  },
+};

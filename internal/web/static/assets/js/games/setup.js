@@ -1,0 +1,52 @@
+// Custom settings, for a solo game or a race.
+
+import { call, games } from "../api/api.js";
+import { field, form } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+
+/** @import { Kind } from "./catalog.js" */
+
+/**
+ * What a solo game starts with. `rules` is null for a preset.
+ * @typedef {{ difficulty: Difficulty, rules: Rules | null, isPractice: boolean }} Setup
+ */
+
+/**
+ * @param {Kind} kind
+ * @param {Rules} rules The values to begin with.
+ */
+export function ruleFields(kind, rules) {
+  const fields = kind.settings.map(({ name, label, range }) => {
+    if (!range) return field(label, { name, type: "checkbox", checked: rules[name] });
+    const [min, max] = range;
+    return field(label, { name, type: "number", min, max, value: rules[name], required: true }, `${min} to ${max}`);
+  });
+  return h("div", { class: "fields" }, fields);
+}
+
+/**
+ * Picks a game's rules out of a form's values.
+ * @param {Kind} kind
+ * @param {Record<string, any>} values
+ * @returns {Rules}
+ */
+export function rulesFrom(kind, values) {
+  return Object.fromEntries(kind.settings.map(({ name }) => [name, values[name]]));
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Setup} setup
+ * @param {(setup: Setup) => Promise<unknown>} start A refusal shows in the form.
+ */
+export async function openCustomSetup(kind, setup, start) {
+  const rules = setup.rules ?? (await call(games.preset, { kind: kind.kind, difficulty: setup.difficulty }));
+  openDialog(`Custom ${kind.name}`, (close) => [
+    h("p", { class: "muted" }, "Custom games count in your statistics, but not on the leaderboards."),
+    form(ruleFields(kind, rules), "Start", async (values) => {
+      await start({ ...setup, rules: rulesFrom(kind, values) });
+      close();
+    }),
+  ]);
+}

@@ -1,0 +1,136 @@
+// The Simon board. What it shows is worked out from the server's clock many
+// times a second, so a reload or a late answer joins the playback where it is.
+
+import { games, hasCode, msUntil, pause } from "../../api/api.js";
+import { h, paint, set, svg } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { every, onLooseInput } from "../../ui/life.js";
+import { announce, toastError } from "../../ui/notices.js";
+import { isMuted, playMistake, playPad, setMuted } from "./tones.js";
+
+/** @import { LiveGame } from "../live-game.js" */
+
+const PADS = [
+  { name: "Green", keys: "1q", shape: "M12 3 22 20H2z" },
+  { name: "Red", keys: "2w", shape: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z" },
+  { name: "Yellow", keys: "3a", shape: "M4 4h16v16H4z" },
+  { name: "Blue", keys: "4s", shape: "M12 1l11 11-11 11L1 12z" },
+];
+const FRAME_MS = 16;
+/** The share of a flash's time that is dark, which keeps repeats of one colour apart. */
+const GAP = 0.3;
+const PRESS_FLASH_MS = 200;
+const TOO_EARLY_PAUSE_MS = 100;
+
+/** @param {LiveGame<SimonGame>} live */
+export function createBoard(live) {
+  /** This round's presses, which run ahead of the server's count. */
+  let presses = /** @type {number[]} */ ([]);
+  let lastPress = { pad: 0, at: -Infinity };
+  let lastFlash = "";
+
+  const pads = PADS.map(({ name, keys, shape }, pad) => {
+    const face = [svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: shape })), h("kbd", {}, keys[0])];
+    const props = { type: "button", class: "pad", "data-pad": pad, "aria-label": `${name} ${keys[0]}` };
+    return h("button", { ...props, onclick: () => press(pad) }, h("span", { "aria-hidden": true }, face));
+  });
+  const prompt = h("strong", { role: "status" });
+  const detail = h("span");
+  const hub = h("div", { class: "hub" }, h("div", {}, prompt, detail));
+
+  const isMyTurn = () => {
+    const { colors, inputOpensAt } = live.game;
+    return live.canPlay && !!colors && !!inputOpensAt && msUntil(inputOpensAt) <= 0 && presses.length < colors.length;
+  };
+
+  /** @param {number} pad */
+  async function press(pad) {
+    if (!isMyTurn()) return;
+    presses = [...presses, pad];
+    lastPress = { pad, at: performance.now() };
+    playPad(pad, PRESS_FLASH_MS);
+    const move = { round: live.game.round, colors: presses };
+    // This page's idea of the server's time can be a moment ahead.
+    while (!live.signal.aborted) {
+      try {
+        await live.send(games.pressSimon, move);
+        return;
+      } catch (error) {
+        if (!hasCode(error, "TOO_EARLY")) return toastError(error);
+        await pause(TOO_EARLY_PAUSE_MS);
+      }
+    }
+  }
+
+  function draw() {
+    const { game } = live;
+    const flash = flashOf(game);
+    if (flash && lastFlash !== flash.id) {
+      lastFlash = flash.id;
+      playPad(flash.pad, game.rules.flashMs * (1 - GAP));
+      announce(PADS[flash.pad].name);
+    }
+    const lit = performance.now() - lastPress.at < PRESS_FLASH_MS ? lastPress.pad : flash?.pad;
+    const canPress = isMyTurn();
+    pads.forEach((pad, index) => set(pad, { "data-lit": index === lit, "aria-disabled": !canPress }));
+
+    const left = canPress && game.deadline ? Math.max(msUntil(game.deadline), 0) : null;
+    const [title, note] = promptOf(live, left, presses.length);
+    paint(prompt, title, () => title);
+    paint(detail, note, () => note);
+    set(hub, { "--left": Math.min((left ?? 0) / game.rules.pressLimitMs, 1).toFixed(3) });
+  }
+
+  live.watch((game, before) => {
+    if (game.round !== before?.round || game.pressed > presses.length) presses = game.colors?.slice(0, game.pressed) ?? [];
+    const hasFailed = game.endReason === "WRONG_PRESS" || game.endReason === "TIMED_OUT";
+    if (hasFailed && before?.status === "ACTIVE" && live.isMine) playMistake();
+  });
+  every(FRAME_MS, live.signal, draw);
+  onLooseInput("keydown", live.signal, ({ key, repeat }) => {
+    const pad = PADS.findIndex(({ keys }) => [...keys].includes(key.toLowerCase()));
+    if (pad >= 0 && !repeat) press(pad);
+  });
+
+  return h("div", { class: "simon" }, h("div", { class: "pads" }, pads, hub), muteSwitch());
+}
+
+/**
+ * The flash that is lit at this moment, if any.
+ * @param {SimonGame} game
+ */
+function flashOf({ status, round, colors, playbackStartsAt, rules }) {
+  if (status !== "ACTIVE" || !colors || !playbackStartsAt) return null;
+  const position = -msUntil(playbackStartsAt) / rules.flashMs;
+  const index = Math.floor(position);
+  return index >= 0 && index < colors.length && position - index >= GAP ? { id: `${round}:${index}`, pad: colors[index] } : null;
+}
+
+/**
+ * @param {LiveGame<SimonGame>} live
+ * @param {number | null} msLeft For the next press, if it is the player's turn.
+ * @param {number} pressed
+ */
+function promptOf({ game, isMine, isOver }, msLeft, pressed) {
+  const length = game.rules.startLength + game.round - 1;
+  if (game.status === "WAITING") return ["Get ready", ""];
+  if (isOver) return ["Game over", `Score ${game.score}`];
+  if (game.inputOpensAt && msUntil(game.inputOpensAt) > 0) return ["Memorise", `${length} to remember`];
+  if (!isMine) return ["Repeating", `${game.pressed} of ${length}`];
+  if (msLeft === null) return ["Checking", ""];
+  return ["Your turn", `${pressed} of ${length} · ${Math.ceil(msLeft / 1000)} s`];
+}
+
+function muteSwitch() {
+  const element = h("button", { type: "button", class: "button small" });
+  const draw = () => {
+    set(element, { "aria-pressed": isMuted() });
+    paint(element, isMuted(), () => [icon(isMuted() ? "mute" : "sound"), "Mute"]);
+  };
+  element.addEventListener("click", () => {
+    setMuted(!isMuted());
+    draw();
+  });
+  draw();
+  return element;
+}

@@ -1,0 +1,44 @@
+// The client's entry: which screen draws which address. web.go lists the same addresses.
+
+import { accounts, call, currentPlayer, readClock, sessionEvents, updatePlayer } from "./api/api.js";
+import { redraw, startRouter } from "./router.js";
+import { accountScreen } from "./screens/account.js";
+import { chatScreen } from "./screens/chat.js";
+import { gameScreen } from "./screens/game.js";
+import { invitationScreen } from "./screens/invitation.js";
+import { leaderboardsScreen } from "./screens/leaderboards.js";
+import { playScreen } from "./screens/play.js";
+import { raceScreen } from "./screens/race/race.js";
+import { racesScreen } from "./screens/races.js";
+import { solverScreen } from "./screens/solver.js";
+import { statisticsScreen } from "./screens/statistics.js";
+import { drawShell } from "./shell.js";
+import { toast, toastError } from "./ui/notices.js";
+
+drawShell();
+await readClock();
+
+sessionEvents.addEventListener("revoked", () => toast("Your session has ended."));
+sessionEvents.addEventListener("identity", (event) => {
+  // A visitor becomes a guest in the middle of doing something, which must go on.
+  const hadPlayer = event instanceof CustomEvent && event.detail;
+  if (hadPlayer) redraw();
+});
+
+startRouter({
+  "/": (_, signal) => playScreen("mastermind", signal),
+  "/play/*": playScreen,
+  "/game/*": gameScreen,
+  "/solver": solverScreen,
+  "/races": racesScreen,
+  "/race/*": raceScreen,
+  "/join/*": invitationScreen,
+  "/leaderboards": leaderboardsScreen,
+  "/statistics": statisticsScreen,
+  "/player/*": statisticsScreen,
+  "/chat": chatScreen,
+  "/account": accountScreen,
+});
+
+// The name may have been changed on another device.
+if (currentPlayer()) call(accounts.me).then((account) => account && updatePlayer(account.player), toastError);

@@ -1,0 +1,116 @@
+// Draws the screen for the address, and follows links without reloading.
+
+import { button } from "./ui/controls.js";
+import { fill, h } from "./ui/dom.js";
+import { successive } from "./ui/life.js";
+import { empty, explain, loading } from "./ui/notices.js";
+
+/** @import { Child } from "./ui/dom.js" */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {Child} content
+ * @property {GameKind} [kind] The game whose colours the page takes.
+ */
+
+/**
+ * Gets the variable part of its address, and a signal that ends when the player leaves.
+ * @typedef {(argument: string, signal: AbortSignal) => View | Promise<View>} Screen
+ */
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const nextSignal = successive(new AbortController().signal);
+
+/** Fires "navigate" when the address changes. */
+export const routerEvents = new EventTarget();
+
+/** @type {Record<string, Screen | undefined>} */
+let screens = {};
+
+/** @param {Record<string, Screen>} routes By address. A final `*` stands for the screen's argument. */
+export function startRouter(routes) {
+  screens = routes;
+  addEventListener("popstate", () => redraw());
+  document.addEventListener("click", followLink);
+  redraw();
+}
+
+/**
+ * @param {string} address
+ * @param {{ replace?: boolean }} [options]
+ */
+export async function navigate(address, { replace = false } = {}) {
+  const isHere = address === location.pathname + location.search;
+  history[replace || isHere ? "replaceState" : "pushState"](null, "", address);
+  scrollTo(0, 0);
+  // Keyboards and screen readers start from the new screen, not from the link that led to it.
+  main.focus({ preventScroll: true });
+  await redraw();
+}
+
+export async function redraw() {
+  const signal = nextSignal();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  routerEvents.dispatchEvent(new Event("navigate"));
+  fill(main, loading());
+
+  const view = await viewOf(location.pathname, signal).catch(broken);
+  if (signal.aborted) return;
+  document.title = view.title === "Mastermind" ? view.title : `${view.title} · Mastermind`;
+  document.body.dataset.kind = view.kind ?? "";
+  fill(main, view.content);
+}
+
+/**
+ * @param {string} path
+ * @param {AbortSignal} signal
+ */
+async function viewOf(path, signal) {
+  const [, first, argument = "", ...rest] = path.split("/");
+  const screen = screens[argument ? `/${first}/*` : `/${first}`];
+  return screen && rest.length === 0 ? screen(decoded(argument), signal) : missing("page");
+}
+
+/** @param {string} segment */
+function decoded(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+/**
+ * @param {string} thing
+ * @returns {View}
+ */
+export function missing(thing) {
+  const home = h("a", { class: "button primary", href: "/" }, "Play Mastermind");
+  return deadEnd(`There is no such ${thing}`, "The link may be mistyped, or too old.", home);
+}
+
+/** @param {unknown} error */
+function broken(error) {
+  return deadEnd("That did not load", explain(error), button("Try again", redraw, { look: "primary" }));
+}
+
+/**
+ * @param {string} title
+ * @param {string} reason
+ * @param {HTMLElement} wayOut
+ * @returns {View}
+ */
+function deadEnd(title, reason, wayOut) {
+  return { title, content: h("div", { class: "card narrow" }, empty(h("h1", {}, title), h("p", {}, reason), wayOut)) };
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  const isPlain = event.button === 0 && !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
+  if (!link || !isPlain || link.target || link.origin !== location.origin) return;
+  event.preventDefault();
+  if (link.hash) main.focus();
+  else navigate(link.pathname + link.search);
+}

@@ -1,0 +1,138 @@
+// Signing up and in, and looking after an account.
+
+import { accounts, call, changeSession, currentPlayer, updatePlayer } from "../api/api.js";
+import { redraw } from "../router.js";
+import { button, field, form } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/notices.js";
+import { page } from "./page.js";
+
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Operation } from "../api/operation.js" */
+
+const PASSWORD_RULE = "8 to 128 characters.";
+
+/** @type {import("../router.js").Screen} */
+export function accountScreen() {
+  const player = currentPlayer();
+  const isMember = player !== null && !player.isGuest;
+  let subtitle = "You need no account to play. One keeps your results on every device.";
+  if (player) subtitle = isMember ? `Signed in as ${player.username}.` : "You are a guest: your results live in this browser.";
+
+  const cards = [
+    !isMember && signUpCard(player),
+    !isMember && signInCard(player),
+    player && card("Your name", nameForm(player)),
+    isMember && passwordCard(player),
+    isMember && signOutCard(),
+    player && deleteCard(player),
+  ];
+  return page({ title: "Account", subtitle, isWide: true }, h("div", { class: "columns" }, cards));
+}
+
+/**
+ * @param {Player} player
+ * @param {() => void} [onSaved]
+ */
+export function nameForm(player, onSaved) {
+  const props = { name: "displayName", value: player.displayName, required: true, autocomplete: "nickname", dir: "auto" };
+  return form(field("Display name", props, "What other players see. Up to 32 characters."), "Save name", async (values) => {
+    updatePlayer((await call(accounts.updateProfile, values)).player);
+    toast("Your name is saved.");
+    onSaved?.();
+  });
+}
+
+/** @type {(title: string, ...content: Child[]) => HTMLElement} */
+const card = (title, ...content) => h("section", { class: "card", "aria-label": title }, h("h2", {}, title), ...content);
+
+/** @type {(text: string) => HTMLElement} */
+const note = (text) => h("p", { class: "muted" }, text);
+
+/** @type {(help?: string) => HTMLElement} */
+const usernameField = (help) =>
+  field("Username", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }, help);
+
+/** @type {(label: string, name: string, age: "new" | "current") => HTMLElement} */
+const passwordField = (label, name, age) =>
+  field(label, { name, type: "password", required: true, autocomplete: `${age}-password` }, age === "new" ? PASSWORD_RULE : undefined);
+
+/**
+ * @param {Operation<Session> | Operation<boolean>} operation
+ * @param {string} success
+ */
+function changing(operation, success) {
+  return async (/** @type {Record<string, unknown>} */ values) => {
+    await changeSession(operation, values);
+    toast(success);
+    await redraw();
+  };
+}
+
+/** @param {Player | null} guest */
+function signUpCard(guest) {
+  const fields = [usernameField("3 to 24 letters, digits, _ . or -"), passwordField("Password", "password", "new")];
+  return card(
+    "Create an account",
+    note(guest ? "Your games and statistics come with you." : "A name and a password are all it takes."),
+    form(fields, "Sign up", changing(accounts.signUp, "Your account is ready.")),
+  );
+}
+
+/** @param {Player | null} guest */
+function signInCard(guest) {
+  const fields = [usernameField(), passwordField("Password", "password", "current")];
+  return card(
+    "Have an account?",
+    note(guest ? "Signing in leaves this guest's games behind." : "Welcome back."),
+    form(fields, "Sign in", changing(accounts.signIn, "You are signed in."), ""),
+  );
+}
+
+/** @param {Player} player */
+function passwordCard({ username }) {
+  const fields = [
+    // Tells a password manager which entry to update.
+    h("input", { hidden: true, autocomplete: "username", value: username }),
+    passwordField("Current password", "currentPassword", "current"),
+    passwordField("New password", "newPassword", "new"),
+  ];
+  const change = changing(accounts.changePassword, "Your password is changed, and other devices are signed out.");
+  const submit = (/** @type {Record<string, unknown>} */ { currentPassword, newPassword }) =>
+    change({ currentPassword, newPassword });
+  return card("Password", form(fields, "Change password", submit, ""));
+}
+
+function signOutCard() {
+  const signOut = changing(accounts.signOut, "You are signed out.");
+  return card(
+    "Devices",
+    note("Lost a device, or left one signed in? Sign out everywhere."),
+    h(
+      "div",
+      { class: "row" },
+      button("Sign out", () => signOut({ everywhere: false })),
+      button("Sign out everywhere", () => signOut({ everywhere: true })),
+    ),
+  );
+}
+
+/** @param {Player} player */
+function deleteCard({ isGuest }) {
+  const ask = () =>
+    openDialog("Delete your account?", () => [
+      h("p", {}, "Your statistics, rankings and messages are erased. This cannot be undone."),
+      form(
+        !isGuest && passwordField("Password", "password", "current"),
+        "Delete for good",
+        changing(accounts.deleteAccount, "Your account is deleted."),
+        "danger",
+      ),
+    ]);
+  return card(
+    "Leave for good",
+    note("Erases your statistics, rankings and messages."),
+    h("div", { class: "row" }, button("Delete account", ask, { look: "danger" })),
+  );
+}

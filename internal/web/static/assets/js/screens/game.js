@@ -1,0 +1,42 @@
+// One game by its id: to watch, to look back on, or to go on with.
+
+import { games } from "../api/api.js";
+import { kindOf } from "../games/catalog.js";
+import { gameHeading } from "../games/heading.js";
+import { createTable } from "../games/table.js";
+import { missing, navigate } from "../router.js";
+import { h } from "../ui/dom.js";
+import { difficultyName } from "../ui/format.js";
+import { playerChip } from "../ui/player.js";
+import { lookUp } from "./lookup.js";
+
+/** @type {import("../router.js").Screen} */
+export async function gameScreen(gameId, signal) {
+  const game = await lookUp(games.game, { gameId });
+  if (!game) return missing("game");
+  const kind = kindOf(game);
+  const home = `/play/${kind.slug}`;
+  const { element } = createTable(game, signal, game.race ? undefined : () => navigate(home));
+
+  const about = h(
+    "section",
+    { class: "card" },
+    h("h2", {}, "Played by"),
+    playerChip(game.player, { isLink: true }),
+    h("p", { class: "muted" }, "Anyone with this page's link can watch."),
+    h(
+      "div",
+      { class: "row" },
+      h("a", { class: "button primary", href: home }, `Play ${kind.name}`),
+      game.race && h("a", { class: "button", href: `/race/${game.race.id}` }, "See the race"),
+    ),
+  );
+  const content = h(
+    "div",
+    { class: "play" },
+    gameHeading(kind, `${difficultyName(game.difficulty)}: ${kind.describe(game.rules)}`),
+    h("div", { class: "stage" }, element),
+    h("aside", { class: "side", "aria-label": "About this game" }, about),
+  );
+  return { title: `A game of ${kind.name}`, kind: kind.kind, content };
+}

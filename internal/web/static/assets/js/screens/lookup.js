@@ -1,0 +1,16 @@
+import { call, hasCode } from "../api/api.js";
+
+/**
+ * Fetches what an address names. A mangled id is as absent as an unknown one.
+ * @template T
+ * @param {import("../api/operation.js").Operation<T>} operation
+ * @param {import("../api/http.js").Variables} variables
+ */
+export async function lookUp(operation, variables) {
+  try {
+    return await call(operation, variables);
+  } catch (error) {
+    if (hasCode(error, "BAD_USER_INPUT", "NOT_FOUND")) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+// Opening a lobby, or finding one.
+
+import { call, games, races } from "../../api/api.js";
+import { ruleFields, rulesFrom } from "../../games/setup.js";
+import { navigate } from "../../router.js";
+import { field, form } from "../../ui/controls.js";
+import { openDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { difficultyName } from "../../ui/format.js";
+
+/** @import { Kind } from "../../games/catalog.js" */
+
+/**
+ * @param {Kind} kind
+ * @param {Difficulty} difficulty
+ */
+export async function joinQuickRace({ kind }, difficulty) {
+  const { id } = await call(races.quickRace, { kind, difficulty });
+  await navigate(`/race/${id}`);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Difficulty} difficulty
+ * @param {Rules | null} rules Null for the preset.
+ * @param {Record<string, unknown>} [options] More fields of RaceInput.
+ */
+export async function hostRace({ kind, slug }, difficulty, rules, options) {
+  const { id } = await call(races.createRace, { input: { kind, difficulty, [slug]: rules, ...options } });
+  await navigate(`/race/${id}`);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Difficulty} difficulty
+ */
+export async function openHostDialog(kind, difficulty) {
+  const preset = await call(games.preset, { kind: kind.kind, difficulty });
+  const custom = h("details", {}, h("summary", {}, "Custom rules"), ruleFields(kind, preset));
+  const numeric = { type: "number", required: true };
+  const fields = [
+    h(
+      "div",
+      { class: "fields" },
+      field("Seats", { ...numeric, name: "maxPlayers", min: 2, max: 100, value: 8 }, "2 to 100"),
+      !kind.setsOwnLength && field("Minutes allowed", { ...numeric, name: "minutes", min: 1, max: 60, value: 10 }, "1 to 60"),
+      field("List it among the open lobbies", { name: "isPublic", type: "checkbox" }),
+    ),
+    custom,
+  ];
+
+  /** @param {Record<string, any>} values */
+  function create(values) {
+    const { maxPlayers, isPublic, minutes } = values;
+    const rules = rulesFrom(kind, values);
+    // A race's preset can differ from the solo one in the form, so untouched rules are not sent.
+    const isCustom = custom.open || kind.settings.some(({ name }) => rules[name] !== preset[name]);
+    const timeLimitSeconds = minutes && minutes * 60;
+    return hostRace(kind, difficulty, isCustom ? rules : null, { maxPlayers, isPublic, timeLimitSeconds });
+  }
+
+  openDialog(`Host ${kind.name}, ${difficultyName(difficulty).toLowerCase()}`, () => form(fields, "Open the lobby", create));
+}

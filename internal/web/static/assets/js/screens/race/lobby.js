@@ -1,0 +1,149 @@
+// A race before its start: the invitation, the seats, and what the host can do.
+
+import { call, currentPlayer, isMe, msUntil, races } from "../../api/api.js";
+import { kindOf } from "../../games/catalog.js";
+import { strategiesFor } from "../../games/mastermind/strategies.js";
+import { navigate } from "../../router.js";
+import { button, field, form, labelled, select } from "../../ui/controls.js";
+import { openDialog } from "../../ui/dialog.js";
+import { h, paint } from "../../ui/dom.js";
+import { timeLeft } from "../../ui/format.js";
+import { every } from "../../ui/life.js";
+import { empty, loading, toast } from "../../ui/notices.js";
+import { nameOf, playerChip } from "../../ui/player.js";
+import { nameForm } from "../account.js";
+
+/** @import { Operation } from "../../api/operation.js" */
+/** @typedef {(operation: Operation<Race>, variables?: Record<string, unknown>) => Promise<void>} Change */
+
+const TICK_MS = 250;
+
+/**
+ * @param {Race} initial
+ * @param {AbortSignal} signal
+ * @param {(race: Race) => void} onChange
+ */
+export function createLobby(initial, signal, onChange) {
+  let race = initial;
+  const [top, seats, actions] = [h("div", { class: "stack" }), h("div"), h("div", { class: "stack" })];
+  const timer = h("p", { class: "muted" });
+  const element = h("div", { class: "felt lobby" }, top, seats, actions, timer);
+
+  /** @type {Change} */
+  const change = async (operation, variables) => onChange(await call(operation, { raceId: race.id, ...variables }));
+
+  every(TICK_MS, signal, () => {
+    const left = race.status === "LOBBY" && !race.host && race.lobbyDeadline && timeLeft(msUntil(race.lobbyDeadline));
+    const text = left && (race.entries.length > 1 ? `The race starts in ${left}.` : `The search goes on for ${left}.`);
+    paint(timer, text, () => text);
+  });
+
+  return {
+    element,
+    /** @param {Race} update */
+    update(update) {
+      race = update;
+      const isOpen = race.status === "LOBBY";
+      const player = currentPlayer();
+      element.hidden = !isOpen && race.status !== "CANCELLED";
+      paint(top, [isOpen, race.inviteCode], () => (isOpen ? welcome(race) : calledOff(race)));
+      paint(seats, [isOpen, race.entries, race.host, player], () => isOpen && seatsOf(race, change));
+      paint(actions, [isOpen, race.entries, race.host], () => isOpen && actionsOf(race, change));
+    },
+  };
+}
+
+/** @param {Race} race */
+function calledOff({ isRated }) {
+  const reason = isRated ? "Nobody else came this time. Invite a friend, or race a bot." : "Its lobby closed before the start.";
+  return empty(h("h2", {}, "This race was called off"), h("p", {}, reason), h("a", { class: "button primary", href: "/races" }, "Find another"));
+}
+
+/** @param {Race} race */
+function welcome({ host, inviteCode }) {
+  if (!host) return [h("h2", {}, "Looking for rivals"), loading()];
+  if (!inviteCode) return h("h2", {}, "The lobby");
+
+  const link = `${location.origin}/join/${inviteCode}`;
+  const box = h("input", { readonly: true, value: link, "aria-label": "Invite link", onfocus: () => box.select() });
+  async function copy() {
+    box.select();
+    // The clipboard API is missing on plain-HTTP addresses, and may be refused anywhere.
+    const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    toast(isCopied || document.execCommand("copy") ? "The link is copied." : "The link is selected. Copy it.");
+  }
+  return [
+    h("h2", {}, "Send this link to a friend"),
+    h("div", { class: "inline-form" }, box, button("Copy", copy, { icon: "copy" })),
+    h("p", { class: "muted" }, "Or read out the code ", h("strong", { class: "invite-code" }, inviteCode.replace(/.{5}(?!$)/g, "$& "))),
+  ];
+}
+
+/**
+ * @param {Race} race
+ * @param {Change} change
+ */
+function seatsOf({ entries, host, maxPlayers }, change) {
+  /** @param {Player} player */
+  function control(player) {
+    const look = "quiet small";
+    const rename = () => openDialog("Your name", (close) => nameForm(player, close));
+    const remove = () => change(races.removePlayer, { playerId: player.id });
+    if (isMe(player)) return button("Rename", rename, { look });
+    return isMe(host) && button(`Remove ${player.displayName}`, remove, { icon: "close", look, isIconOnly: true });
+  }
+
+  const taken = entries.map(({ player: seated }) => {
+    // A new name does not raise the race's version.
+    const player = (isMe(seated) && currentPlayer()) || seated;
+    return h("li", {}, playerChip(player), player.id === host?.id && h("span", { class: "tag" }, "host"), control(player));
+  });
+  const free = maxPlayers - entries.length;
+  const vacancy = free > 0 && h("li", { class: "vacant" }, free === 1 ? "1 seat free" : `${free} seats free`);
+  return h("ul", { class: "seats", "aria-label": "Players" }, taken, vacancy);
+}
+
+/**
+ * @param {Race} race
+ * @param {Change} change
+ */
+function actionsOf(race, change) {
+  const { entries, host } = race;
+  const hasRoom = entries.length < race.maxPlayers;
+  if (!entries.some(({ player }) => isMe(player))) {
+    const join = button("Join the race", () => change(races.joinRace), { icon: "flag", look: "primary large" });
+    const watching = h("p", { class: "muted" }, "You have no seat, and will watch when the race starts.");
+    return race.isPublic && hasRoom ? h("div", { class: "row centre" }, join) : watching;
+  }
+
+  const leave = button("Leave", async () => {
+    await call(races.leaveRace, { raceId: race.id });
+    await navigate("/races");
+  });
+  if (!host || !isMe(host)) {
+    return [host && h("p", {}, "Waiting for ", nameOf(host), " to start."), h("div", { class: "row centre" }, leave)];
+  }
+
+  const start = button("Start the race", () => change(races.startRace), { icon: "flag", look: "primary" });
+  start.disabled = entries.length < 2;
+  const addBot = kindOf(race).hasBots && hasRoom && button("Add a bot", () => openBotDialog(race, change), { icon: "bot" });
+  return [
+    h("div", { class: "row centre" }, start, addBot, leave),
+    start.disabled && h("p", { class: "muted" }, "A race takes two or more."),
+  ];
+}
+
+/**
+ * @param {Race} race
+ * @param {Change} change
+ */
+function openBotDialog({ rules }, change) {
+  const fields = [
+    labelled("Strategy", select(strategiesFor(/** @type {MastermindRules} */ (rules)), { name: "strategy" })),
+    field("Seconds a guess", { name: "secondsPerGuess", type: "number", min: 1, max: 120, value: 15, required: true }, "1 to 120"),
+  ];
+  openDialog("Add a bot", (close) => [
+    h("p", { class: "muted" }, "Increasing digits plays as a person could. The others need about five guesses."),
+    form(h("div", { class: "fields" }, fields), "Add", (values) => change(races.addBot, values).then(close)),
+  ]);
+}

@@ -1,0 +1,97 @@
+// A race from its lobby to its results, for its players and for spectators.
+
+import { call, games, isMe, races, subscribe } from "../../api/api.js";
+import { kindOf } from "../../games/catalog.js";
+import { gameHeading } from "../../games/heading.js";
+import { createTable } from "../../games/table.js";
+import { missing } from "../../router.js";
+import { chatRoom } from "../../ui/chat.js";
+import { button } from "../../ui/controls.js";
+import { fill, h, paint } from "../../ui/dom.js";
+import { difficultyName } from "../../ui/format.js";
+import { icon } from "../../ui/icons.js";
+import { successive } from "../../ui/life.js";
+import { failure, loading, toastError } from "../../ui/notices.js";
+import { nameOf } from "../../ui/player.js";
+import { lookUp } from "../lookup.js";
+import { createCountdown } from "./countdown.js";
+import { createLobby } from "./lobby.js";
+import { resultsOf } from "./results.js";
+import { createStandings } from "./standings.js";
+
+/** @type {import("../../router.js").Screen} */
+export async function raceScreen(raceId, signal) {
+  const found = await lookUp(races.race, { raceId });
+  if (!found) return missing("race");
+  let race = found;
+  /** The player whose board the viewer picked. Without one it is their own, or the first. */
+  let watchedId = "";
+
+  const kind = kindOf(race);
+  const [nextTable, nextChat] = [successive(signal), successive(signal)];
+  const lobby = createLobby(race, signal, accept);
+  const countdown = createCountdown(signal);
+  const standings = createStandings(signal, watch);
+  const [results, caption, table, talk] = [h("div", { role: "status" }), h("div"), h("div"), h("div")];
+
+  /** @param {Race} update */
+  function accept(update) {
+    // An equal version can still tell more, once the viewer has a seat.
+    if (update.version < race.version) return;
+    race = update;
+    draw();
+  }
+
+  /** @param {Player} player */
+  function watch(player) {
+    watchedId = player.id;
+    draw();
+  }
+
+  /** @param {string} gameId */
+  function tableOf(gameId) {
+    const life = nextTable();
+    const place = h("div", {}, h("div", { class: "felt" }, loading()));
+    call(games.game, { gameId }).then(
+      (game) => game && fill(place, createTable(game, life).element),
+      (error) => fill(place, failure(error)),
+    );
+    return place;
+  }
+
+  function draw() {
+    const mine = race.entries.find(({ player }) => isMe(player));
+    const watched = race.entries.find(({ player }) => player.id === watchedId) ?? mine ?? race.entries.at(0);
+    const game = watched?.game;
+    const isFinished = race.status === "FINISHED";
+
+    lobby.update(race);
+    countdown.update(race);
+    standings.update(race, watched);
+    paint(results, isFinished && [race.entries, race.rematch], () => isFinished && resultsOf(race, mine));
+    paint(table, game?.id, () => game && tableOf(game.id));
+
+    const other = game && watched !== mine && watched.player;
+    const back = () => mine && button("Back to my board", () => watch(mine.player), { look: "small" });
+    paint(caption, other, () => other && h("p", { class: "watching" }, icon("eye"), h("span", {}, "Watching ", nameOf(other)), back()));
+
+    const hasChat = Boolean(mine) && race.status !== "CANCELLED";
+    paint(talk, hasChat, () => {
+      const life = nextChat();
+      return hasChat && h("section", { class: "card" }, h("h2", {}, "Race chat"), chatRoom(race.chatRoomId, life));
+    });
+  }
+
+  draw();
+  subscribe(races.raceUpdated, { signal, variables: () => ({ raceId }), next: accept, failed: toastError });
+
+  const title = `${kind.name} race`;
+  const content = h(
+    "div",
+    { class: "play race" },
+    gameHeading(kind, `${difficultyName(race.difficulty)}${race.isRated ? ", rated" : ""}: ${kind.describe(race.rules)}`, title),
+    h("div", { class: "stage" }, lobby.element, results, caption, table, countdown.element),
+    h("aside", { class: "side", "aria-label": "Rivals" }, standings.element, talk),
+  );
+  return { title, kind: kind.kind, content };
+}

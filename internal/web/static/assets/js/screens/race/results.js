@@ -1,0 +1,66 @@
+// How a race ended: the podium, and the way to another.
+
+import { call, races } from "../../api/api.js";
+import { navigate } from "../../router.js";
+import { button } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+import { ordinal } from "../../ui/format.js";
+import { avatar, nameOf } from "../../ui/player.js";
+import { byRank, progressOf, signed } from "./standings.js";
+
+const PODIUM_PLACES = 3;
+
+/**
+ * @param {Race} race
+ * @param {RaceEntry | undefined} mine
+ */
+export function resultsOf(race, mine) {
+  const winners = race.entries.filter(({ isWinner }) => isWinner);
+  const steps = byRank(race.entries)
+    .slice(0, PODIUM_PLACES)
+    .map((entry) =>
+      h(
+        "li",
+        { "data-rank": entry.rank },
+        avatar(entry.player),
+        nameOf(entry.player),
+        h("div", { class: "plinth" }, h("strong", {}, ordinal(entry.rank ?? 1)), " ", h("small", {}, progressOf(race, entry).text)),
+      ),
+    );
+
+  async function rematch() {
+    const { id } = await call(races.rematch, { raceId: race.id });
+    await navigate(`/race/${id}`);
+  }
+
+  const { rank = null, ratingChange = null } = mine ?? {};
+  return h(
+    "section",
+    { class: "card results", "aria-label": "Results" },
+    h(
+      "div",
+      { class: "stack" },
+      h("h2", {}, headline(winners, mine)),
+      rank !== null && winners.length > 0 && h("p", { class: "muted" }, `You came ${ordinal(rank)} of ${race.entries.length}.`),
+      ratingChange !== null && h("p", { class: "badge" }, `Rating ${signed(ratingChange)}`),
+      h(
+        "div",
+        { class: "row" },
+        mine && button(race.rematch ? "Join the rematch" : "Rematch", rematch, { icon: "restart", look: "primary" }),
+        !mine && race.rematch && h("a", { class: "button primary", href: `/race/${race.rematch.id}` }, "Watch the rematch"),
+        h("a", { class: "button", href: "/races" }, "More races"),
+      ),
+    ),
+    winners.length > 0 && h("ol", { class: "podium" }, steps),
+  );
+}
+
+/**
+ * @param {RaceEntry[]} winners
+ * @param {RaceEntry | undefined} mine
+ */
+function headline(winners, mine) {
+  if (winners.length === 0) return "Nobody won";
+  if (mine?.isWinner) return winners.length === 1 ? "You won!" : "You share the win!";
+  return winners.length === 1 ? [nameOf(winners[0].player), " won"] : "A tie for first";
+}

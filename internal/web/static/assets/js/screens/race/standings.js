@@ -1,0 +1,106 @@
+// Everyone's progress, live. Rows keep their places while the race runs, so
+// that nothing moves under a pointer, and are sorted by rank at its end.
+
+import { msUntil } from "../../api/api.js";
+import { kindOf } from "../../games/catalog.js";
+import { h, paint, set, spoken } from "../../ui/dom.js";
+import { ordinal, resultTime, timeLeft } from "../../ui/format.js";
+import { every } from "../../ui/life.js";
+import { playerChip } from "../../ui/player.js";
+
+const TICK_MS = 250;
+
+/** @type {Record<string, string | undefined>} */
+const ENDINGS = {
+  OUT_OF_GUESSES: "Out of guesses",
+  HIT_MINE: "Woke a bug",
+  WRONG_PRESS: "Wrong pad",
+  TIMED_OUT: "Out of time",
+  RESIGNED: "Gave up",
+};
+
+/**
+ * @param {AbortSignal} signal
+ * @param {(player: Player) => void} onWatch
+ */
+export function createStandings(signal, onWatch) {
+  const clock = h("span", { class: "tag", role: "timer" });
+  const list = h("ul", { class: "standings", "aria-label": "Standings" });
+  const element = h("section", { class: "card" }, h("div", { class: "row spread" }, h("h2", {}, "Standings"), clock), list);
+  /** @type {Map<string, HTMLButtonElement>} */
+  const rows = new Map();
+  /** @type {string | null} */
+  let endsAt = null;
+
+  every(TICK_MS, signal, () => {
+    const text = endsAt && `${timeLeft(msUntil(endsAt))} left`;
+    paint(clock, text, () => text);
+  });
+
+  /** @param {Player} player */
+  function rowOf(player) {
+    const row = rows.get(player.id) ?? h("button", { type: "button", class: "standing", onclick: () => onWatch(player) });
+    rows.set(player.id, row);
+    return row;
+  }
+
+  return {
+    element,
+    /**
+     * @param {Race} race
+     * @param {RaceEntry | undefined} watched
+     */
+    update(race, watched) {
+      endsAt = race.status === "RUNNING" ? race.endsAt : null;
+      element.hidden = race.status === "LOBBY" || race.status === "CANCELLED";
+      if (element.hidden) return;
+
+      const entries = race.status === "FINISHED" ? byRank(race.entries) : race.entries;
+      const order = entries.map(({ player }) => player.id);
+      paint(list, order, () => entries.map(({ player }) => h("li", {}, rowOf(player))));
+      for (const entry of entries) {
+        const row = set(rowOf(entry.player), { "aria-pressed": entry === watched });
+        paint(row, [entry.player, entry.rank, entry.ratingChange, progressOf(race, entry).text], () => standing(race, entry));
+      }
+    },
+  };
+}
+
+/** @param {RaceEntry[]} entries */
+export function byRank(entries) {
+  return entries.toSorted((a, b) => (a.rank ?? entries.length) - (b.rank ?? entries.length));
+}
+
+/**
+ * @param {Race} race
+ * @param {RaceEntry} entry
+ */
+export function progressOf(race, { game }) {
+  if (!game) return { text: "" };
+  const { text, picture } = kindOf(race).progress(game, race.rules);
+  const ending = game.status === "WON" ? resultTime(game.elapsedMs) : ENDINGS[game.endReason ?? ""];
+  return { text: ending ? `${text} · ${ending}` : text, picture };
+}
+
+/** @param {number} change */
+export function signed(change) {
+  return change < 0 ? `−${-change}` : `+${change}`;
+}
+
+/**
+ * @param {Race} race
+ * @param {RaceEntry} entry
+ */
+function standing(race, entry) {
+  const { player, rank, ratingChange, isWinner } = entry;
+  const { text, picture } = progressOf(race, entry);
+  // The first rank is gold only if it won something.
+  const medal = rank !== null && h("span", { class: "rank", "data-rank": rank === 1 && !isWinner ? null : rank }, ordinal(rank));
+  return [
+    spoken("Watch "),
+    h("span", { class: "standing-head" }, playerChip(player), " ", medal),
+    " ",
+    h("span", { class: "standing-text" }, text, ratingChange !== null && ` · rating ${signed(ratingChange)}`),
+    picture && h("span", { class: "standing-picture" }, picture),
+  ];
+}

@@ -1,0 +1,99 @@
+// The ways into a race: a quick match, a lobby of one's own, an invite code, or an open lobby.
+
+import { call, isMe, races } from "../api/api.js";
+import { KINDS, kindOf } from "../games/catalog.js";
+import { navigate } from "../router.js";
+import { button, choice, field, form } from "../ui/controls.js";
+import { h, paint } from "../ui/dom.js";
+import { DIFFICULTIES, difficultyName } from "../ui/format.js";
+import { every } from "../ui/life.js";
+import { empty, failure, loading } from "../ui/notices.js";
+import { nameOf } from "../ui/player.js";
+import { page } from "./page.js";
+import { joinQuickRace, openHostDialog } from "./race/enter.js";
+
+/** @import { Kind } from "../games/catalog.js" */
+
+/** The API has no subscription for the list of lobbies. */
+const POLL_MS = 4000;
+
+/** @type {import("../router.js").Screen} */
+export function racesScreen(_, signal) {
+  /** @type {Difficulty} */
+  let difficulty = "NORMAL";
+
+  /** @param {Kind} kind */
+  const gameCard = (kind) =>
+    h(
+      "section",
+      { class: "card game-card", "data-kind": kind.kind, "aria-label": kind.name },
+      kind.emblem(),
+      h("h2", {}, kind.name),
+      button("Quick race", () => joinQuickRace(kind, difficulty), { icon: "bolt", look: "primary" }),
+      button("Host", () => openHostDialog(kind, difficulty), { icon: "plus" }),
+    );
+
+  const codeField = field("Invite code", { name: "code", required: true, autocomplete: "off", autocapitalize: "characters" });
+  // A whole link pasted in ends with its code.
+  const codeForm = form(codeField, "Find the race", ({ code }) => navigate(`/join/${encodeURIComponent(code.trim().split("/").pop())}`), "");
+
+  return page(
+    { title: "Races", subtitle: "The same puzzle for everyone, from the same instant. Quick races are rated.", isWide: true },
+    h("div", { class: "filters" }, choice("Difficulty", DIFFICULTIES, difficulty, (chosen) => (difficulty = chosen))),
+    h("div", { class: "game-cards" }, KINDS.map(gameCard)),
+    h(
+      "div",
+      { class: "columns uneven" },
+      h("section", { class: "card" }, h("h2", {}, "Open lobbies"), lobbies(signal)),
+      h("section", { class: "card" }, h("h2", {}, "Invited?"), codeForm),
+    ),
+  );
+}
+
+/** @param {AbortSignal} signal */
+function lobbies(signal) {
+  const place = h("div", {}, loading());
+  let isLoading = false;
+
+  every(POLL_MS, signal, async () => {
+    if (isLoading || (document.hidden && place.querySelector("ul, .empty"))) return;
+    isLoading = true;
+    try {
+      const [account, open] = await Promise.all([call(races.myRaces), call(races.openRaces)]);
+      const all = [...(account?.races.nodes ?? []), ...open.nodes.filter((race) => !isMine(race))];
+      const none = h("p", {}, "No lobby is open. Host one, and list it here.");
+      paint(place, all, () => (all.length > 0 ? h("ul", { class: "lines" }, all.map(line)) : empty(none)));
+    } catch (error) {
+      paint(place, String(error), () => failure(error));
+    }
+    isLoading = false;
+  });
+  return place;
+}
+
+/** @param {RaceSummary} race */
+function isMine({ entries }) {
+  return entries.some(({ player }) => isMe(player));
+}
+
+/** @param {RaceSummary} race */
+function line(race) {
+  const kind = kindOf(race);
+  const address = `/race/${race.id}`;
+  const join = async () => {
+    await call(races.joinRace, { raceId: race.id });
+    await navigate(address);
+  };
+  return h(
+    "li",
+    { "data-kind": race.kind },
+    kind.emblem(),
+    h(
+      "div",
+      { class: "grow" },
+      h("a", { href: address }, `${kind.name}, ${difficultyName(race.difficulty).toLowerCase()}`),
+      h("p", { class: "muted" }, race.host ? nameOf(race.host) : "Quick race", ` · ${race.entries.length} of ${race.maxPlayers}`),
+    ),
+    isMine(race) ? h("a", { class: "button small primary", href: address }, "Return") : button("Join", join, { look: "small" }),
+  );
+}

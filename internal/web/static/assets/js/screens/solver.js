@@ -1,0 +1,121 @@
+// Mastermind the other way round: the player holds the code, and the solver guesses.
+
+import { call, games, solver } from "../api/api.js";
+import { mastermind } from "../games/mastermind/mastermind.js";
+import { codePegs, codeShape, parseCode } from "../games/mastermind/pegs.js";
+import { createReplay, solverStep } from "../games/mastermind/replay.js";
+import { strategiesFor } from "../games/mastermind/strategies.js";
+import { button, choice, field, form, labelled, select } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { DIFFICULTIES, count } from "../ui/format.js";
+import { announce, failure, loading, toastError } from "../ui/notices.js";
+import { page } from "./page.js";
+
+/** @type {import("../router.js").Screen} */
+export async function solverScreen() {
+  const modes = h("div", { class: "columns" });
+  let latest = mastermind.defaultDifficulty;
+
+  /** @param {Difficulty} difficulty */
+  async function show(difficulty) {
+    latest = difficulty;
+    const rules = /** @type {MastermindRules} */ (await call(games.preset, { kind: mastermind.kind, difficulty }));
+    if (latest === difficulty) fill(modes, duel(rules), demonstration(rules));
+  }
+
+  await show(latest);
+  const levels = choice("Difficulty", DIFFICULTIES, latest, (difficulty) => show(difficulty).catch(toastError));
+  const heading = { title: "You hold the code", subtitle: "Think of one, and see how long it stays a secret.", isWide: true };
+  return { ...page(heading, h("div", { class: "filters" }, levels), modes), kind: mastermind.kind };
+}
+
+/**
+ * The solver guesses, and the player answers with key pegs.
+ * @param {MastermindRules} rules
+ */
+function duel(rules) {
+  /** @type {(Turn & { reason: string })[]} */
+  let turns = [];
+  const strategy = select(strategiesFor(rules), { onchange: () => restartFrom([]) });
+  const past = h("ol", { class: "step-list", "aria-label": "Answered guesses" });
+  const present = h("div", { class: "question", tabindex: -1 }, loading());
+  const takeBack = button("Take back", () => restartFrom(turns.slice(0, -1)), { icon: "undo", look: "quiet small" });
+  const again = button("Start over", () => restartFrom([]), { icon: "restart", look: "quiet small" });
+
+  /**
+   * Moves to a history, unless the solver finds that no code fits it.
+   * @param {typeof turns} next
+   */
+  async function goTo(next) {
+    const isSolved = next.at(-1)?.black === rules.codeLength;
+    const history = next.map(({ code, black, white }) => ({ code, black, white }));
+    const suggestion = await call(solver.suggestGuess, { history, rules, strategy: strategy.value });
+    const hadFocus = present.contains(document.activeElement);
+    turns = next;
+    fill(past, turns.map((turn) => solverStep(turn)));
+    takeBack.hidden = again.hidden = turns.length === 0;
+    fill(present, isSolved ? h("h3", {}, `Got it in ${count(turns.length, "guess", "guesses")}!`) : question(suggestion));
+    if (hadFocus) present.focus();
+    if (turns.length > 0) announce(isSolved ? "The solver has your code." : `Is it ${suggestion.code.join(" ")}?`);
+  }
+
+  /** @param {typeof turns} next */
+  function restartFrom(next) {
+    return goTo(next).catch((error) => fill(present, failure(error)));
+  }
+
+  /** @param {Suggestion} suggestion */
+  function question({ code, candidates, reason }) {
+    const answer = { black: 0, white: 0 };
+    /** @type {[string, string][]} */
+    const amounts = Array.from({ length: rules.codeLength + 1 }, (_, amount) => [String(amount), String(amount)]);
+    /** @type {(color: "black" | "white", label: string) => HTMLElement} */
+    const counter = (color, label) =>
+      h(
+        "div",
+        { class: "counter" },
+        h("span", {}, h("span", { class: "keys" }, h("i", { class: color })), label),
+        choice(label, amounts, "0", (amount) => (answer[color] = Number(amount))),
+      );
+    return [
+      h("h3", {}, `Guess ${turns.length + 1}: is it this?`),
+      codePegs(code),
+      h("p", { class: "muted" }, reason, candidates !== null && ` ${count(candidates, "code")} could be yours.`),
+      form([counter("black", "Right place"), counter("white", "Wrong place")], "Answer", () =>
+        goTo([...turns, { code, reason, ...answer }]),
+      ),
+    ];
+  }
+
+  restartFrom([]);
+  return h(
+    "section",
+    { class: "card", "aria-label": "Keep it in your head" },
+    h("h2", {}, "Keep it in your head"),
+    h("p", { class: "muted" }, codeShape(rules), " Answer each guess with its key pegs."),
+    h("div", { class: "row bottom" }, labelled("Strategy", strategy), takeBack, again),
+    past,
+    present,
+  );
+}
+
+/**
+ * The player types the code, and watches.
+ * @param {MastermindRules} rules
+ */
+function demonstration(rules) {
+  const replay = h("div", { class: "stack" });
+  const input = field("Your code", { name: "secret", inputmode: "numeric", autocomplete: "off" });
+  const entry = form(input, "Set the code", ({ secret }) => {
+    const code = parseCode(secret, rules);
+    fill(replay, code ? [codePegs(code), createReplay(code, rules)] : h("p", { class: "problem", role: "alert" }, codeShape(rules)));
+  }, "");
+  return h(
+    "section",
+    { class: "card", "aria-label": "Or write it down" },
+    h("h2", {}, "Or write it down"),
+    h("p", { class: "muted" }, "The key pegs are then counted for you. The solver does not peek."),
+    entry,
+    replay,
+  );
+}

@@ -1,0 +1,90 @@
+// A player's figures for each game, and for oneself the games behind them.
+
+import { call, currentPlayer, isMe, stats } from "../api/api.js";
+import { KIND_OPTIONS, kindOf } from "../games/catalog.js";
+import { missing } from "../router.js";
+import { choice } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { DIFFICULTIES, count, number, resultTime } from "../ui/format.js";
+import { empty, toastError } from "../ui/notices.js";
+import { playerChip } from "../ui/player.js";
+import { gameHistory } from "./history.js";
+import { lookUp } from "./lookup.js";
+import { page } from "./page.js";
+
+/** @import { Kind } from "../games/catalog.js" */
+
+/** @type {import("../router.js").Screen} */
+export async function statisticsScreen(argument) {
+  const playerId = argument || currentPlayer()?.id;
+  if (!playerId) {
+    const nothing = empty(h("p", {}, "Finish a game and it shows here."), h("a", { class: "button primary", href: "/" }, "Play"));
+    return page({ title: "Statistics", subtitle: "Your wins, streaks and records." }, h("div", { class: "card" }, nothing));
+  }
+
+  /** @type {{ kind: GameKind, difficulty: string | null }} */
+  let filter = { kind: "MASTERMIND", difficulty: null };
+  const player = await lookUp(stats.statistics, { playerId, ...filter });
+  if (!player) return missing("player");
+
+  const results = h("div", { class: "stack" }, figures(kindOf(filter), player.statistics));
+  const past = h("div", {}, isMe(player) && gameHistory(filter.kind));
+
+  /** @param {Partial<typeof filter>} change */
+  async function refine(change) {
+    const asked = (filter = { ...filter, ...change });
+    const answer = await call(stats.statistics, { playerId, ...asked });
+    if (!answer || asked !== filter) return;
+    document.body.dataset.kind = asked.kind;
+    fill(results, figures(kindOf(asked), answer.statistics));
+    fill(past, isMe(answer) && gameHistory(asked.kind));
+  }
+
+  const filters = [
+    choice("Game", KIND_OPTIONS, filter.kind, (kind) => refine({ kind }).catch(toastError)),
+    choice("Difficulty", [["ALL", "All"], ...DIFFICULTIES], "ALL", (level) =>
+      refine({ difficulty: level === "ALL" ? null : level }).catch(toastError),
+    ),
+  ];
+  const heading = { title: "Statistics", subtitle: playerChip(player) };
+  return { ...page(heading, h("div", { class: "filters" }, filters), results, past), kind: filter.kind };
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Statistics} totals
+ */
+function figures(kind, totals) {
+  const { played, wins, fastestWinMs } = totals;
+  /** @type {[string, string | number | null][]} */
+  const ownFigures = kind.isScored
+    ? [["Best score", totals.bestScore]]
+    : [
+        ["Won", wins],
+        ["Win rate", played > 0 ? `${Math.round((100 * wins) / played)}%` : null],
+        ["Fastest win", fastestWinMs === null ? null : resultTime(fastestWinMs)],
+        ["Streak", totals.currentStreak],
+        ["Best streak", totals.bestStreak],
+      ];
+  const races = `${number(totals.racesWon)} of ${number(totals.racesPlayed)}`;
+  const tiles = [["Played", played], ...ownFigures, ["Races won", races], ["Rating", totals.rating]].map(([name, value]) =>
+    h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? number(value) : (value ?? "–"))),
+  );
+  return [h("dl", { class: "figures" }, tiles), totals.guessDistribution.length > 0 && guessChart(totals.guessDistribution)];
+}
+
+/**
+ * A bar chart that is also a table.
+ * @param {Statistics["guessDistribution"]} distribution
+ */
+function guessChart(distribution) {
+  const most = Math.max(...distribution.map(({ wins }) => wins));
+  const longest = Math.max(6, ...distribution.map(({ guesses }) => guesses));
+  const rows = Array.from({ length: longest }, (_, index) => {
+    const wins = distribution.find(({ guesses }) => guesses === index + 1)?.wins ?? 0;
+    const bar = h("span", { class: "bar", "--share": wins / most, "data-most": wins === most }, number(wins));
+    return h("tr", {}, h("th", { scope: "row" }, count(index + 1, "guess", "guesses")), h("td", {}, bar));
+  });
+  const chart = h("table", { class: "chart", "aria-label": "Wins by guesses taken" }, h("tbody", {}, rows));
+  return h("section", { class: "card" }, h("h2", {}, "Wins by guesses taken"), chart);
+}

@@ -1,0 +1,73 @@
+// What surrounds every screen: the navigation, the offline notice and the theme switch.
+
+import { connection, currentPlayer, sessionEvents } from "./api/api.js";
+import { KINDS } from "./games/catalog.js";
+import { routerEvents } from "./router.js";
+import { load, save } from "./storage.js";
+import { choice } from "./ui/controls.js";
+import { fill, h, set, spoken } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { avatar, nameOf } from "./ui/player.js";
+
+/** @type {[string, string, import("./ui/icons.js").IconName][]} */
+const PLACES = [
+  ["/races", "Races", "flag"],
+  ["/leaderboards", "Leaderboards", "trophy"],
+  ["/statistics", "Statistics", "chart"],
+  ["/chat", "Chat", "chat"],
+];
+
+export function drawShell() {
+  document.querySelector("header")?.append(...navigation());
+  document.querySelector("header")?.after(offlineNotice());
+  document.querySelector("footer")?.append(themeSwitch());
+}
+
+function navigation() {
+  const games = KINDS.map(({ kind, slug, name }) => h("a", { href: `/play/${slug}`, "data-kind": kind }, name));
+  const places = PLACES.map(([href, name, glyph]) => h("a", { href, title: name }, icon(glyph), h("span", {}, name)));
+  const account = h("a", { href: "/account", class: "account-link" });
+
+  function showPlayer() {
+    const player = currentPlayer();
+    if (player) fill(account, avatar(player), h("span", {}, spoken("Account: "), nameOf(player)));
+    else fill(account, icon("user"), h("span", {}, "Sign in"));
+  }
+  sessionEvents.addEventListener("profile", showPlayer);
+  showPlayer();
+
+  routerEvents.addEventListener("navigate", () => {
+    const here = location.pathname === "/" ? games[0].pathname : location.pathname;
+    for (const link of [...games, ...places, account]) {
+      set(link, { "aria-current": link.pathname === here ? "page" : null });
+    }
+  });
+
+  return [
+    h("nav", { class: "games-nav", "aria-label": "Games" }, games),
+    h("nav", { class: "site-nav", "aria-label": "Site" }, places, account),
+  ];
+}
+
+function offlineNotice() {
+  const notice = h("div", { class: "offline", role: "status" });
+  connection.addEventListener("change", () => {
+    fill(notice, !connection.isOnline && h("p", {}, "You are offline. Reconnecting…"));
+  });
+  return notice;
+}
+
+function themeSwitch() {
+  const root = document.documentElement;
+  root.dataset.theme = load("theme") ?? "auto";
+  /** @type {[string, string][]} */
+  const themes = [
+    ["auto", "Auto"],
+    ["light", "Light"],
+    ["dark", "Dark"],
+  ];
+  return choice("Theme", themes, root.dataset.theme ?? null, (theme) => {
+    root.dataset.theme = theme;
+    save("theme", theme);
+  });
+}

@@ -1,0 +1,48 @@
+// Everything that a screen starts takes an AbortSignal, and ends with it.
+
+/**
+ * Returns a function that makes signals. Each ends the one before it, and all end with the parent.
+ * @param {AbortSignal} parent
+ */
+export function successive(parent) {
+  let current = new AbortController();
+  parent.addEventListener("abort", () => current.abort());
+  return () => {
+    current.abort();
+    if (!parent.aborted) current = new AbortController();
+    return current.signal;
+  };
+}
+
+/**
+ * Runs a task now, and then at intervals.
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ * @param {() => void} task
+ */
+export function every(ms, signal, task) {
+  if (signal.aborted) return;
+  const timer = setInterval(task, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  task();
+}
+
+/**
+ * Hears the keys and pastes that are not meant for a text field, a dialog or the browser.
+ * @template {"keydown" | "paste"} Type
+ * @param {Type} type
+ * @param {AbortSignal} signal
+ * @param {(event: DocumentEventMap[Type]) => void} listener
+ */
+export function onLooseInput(type, signal, listener) {
+  document.addEventListener(
+    type,
+    (event) => {
+      const isShortcut = event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey || event.altKey);
+      const field = "input:not([type=radio], [type=checkbox]), select, dialog";
+      const isTaken = event.target instanceof Element && event.target.closest(field);
+      if (!isShortcut && !isTaken) listener(event);
+    },
+    { signal },
+  );
+}
