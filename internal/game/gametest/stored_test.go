@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -98,25 +100,55 @@ func FuzzStoredState(f *testing.F) {
 			f.Add(uint8(i), []byte(stored))
 		}
 	}
-	f.Fuzz(func(t *testing.T, which uint8, stored []byte) {
-		s, random := subjects[int(which)%len(subjects)], gametest.Random(len(stored))
-		definition := s.define(random)
-		if rules, err := definition.LoadRules(stored); err == nil {
-			load(t, definition, save(t, definition.Deal(rules, game.Race, random)))
-		}
-		state, err := definition.LoadState(stored)
-		if err != nil {
-			return
-		}
-		for range 12 {
-			shown(t, state, false, false)
-			shown(t, state, true, true)
-			disturb(s, definition, state, random)
-			if err := state.Check(); err != nil {
-				t.Fatalf("play left a state that will not load: %v", err)
+	f.Fuzz(func(t *testing.T, which uint8, stored []byte) { exercise(t, subjects[int(which)%len(subjects)], stored) })
+}
+
+// jsonValue matches a value that holds no other, or a list of those.
+var jsonValue = regexp.MustCompile(`:("[^"]*"|\d+|true|\[[^\[\]{}]*\])`)
+
+// Mutating bytes seldom leaves valid JSON, so this goes through the fields.
+func TestAStoredGameWithAnyOneFieldDamagedIsRefusedOrSafe(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+	eachGame(t, func(t *testing.T, s subject) {
+		outcomes := map[bool]int{}
+		for _, sample := range samples(t, s) {
+			for _, match := range jsonValue.FindAllSubmatchIndex(sample.State, -1) {
+				for _, damage := range []string{
+					`null`, `-1`, `0`, `1`, `99`, `9999`, `""`, `"a?"`, `"/w=="`, `"////////////////Dw=="`,
+					`[]`, `[-1]`, `[9999]`, `[0,0,0,99]`, `["a?"]`, `["?","?","?"]`,
+				} {
+					outcomes[exercise(t, s, slices.Concat(sample.State[:match[2]], []byte(damage), sample.State[match[3]:]))]++
+				}
 			}
 		}
+		if outcomes[true] == 0 || outcomes[false] == 0 {
+			t.Errorf("%d damaged games loaded and %d were refused, want some of each", outcomes[true], outcomes[false])
+		}
 	})
+}
+
+// exercise plays on with whatever loads, and reports whether a state did.
+func exercise(t *testing.T, s subject, stored []byte) bool {
+	random := gametest.Random(len(stored))
+	definition := s.define(random)
+	if rules, err := definition.LoadRules(stored); err == nil {
+		load(t, definition, save(t, definition.Deal(rules, game.Race, random)))
+	}
+	state, err := definition.LoadState(stored)
+	if err != nil {
+		return false
+	}
+	for range 12 {
+		shown(t, state, false, false)
+		shown(t, state, true, true)
+		disturb(s, definition, state, random)
+		if err := state.Check(); err != nil {
+			t.Fatalf("play on %s left a state that will not load: %v", stored, err)
+		}
+	}
+	return true
 }
 
 // disturb makes one of the calls that the engine can make of a state.

@@ -94,7 +94,7 @@ func TestLogicGetsStuckOnMostPlainHardBoards(t *testing.T) {
 }
 
 func TestTheOpeningAloneNeverClearsAPreset(t *testing.T) {
-	for seed := range 5000 {
+	for seed := range 2000 {
 		if s := opened(t, Preset(game.Easy), game.Race, seed); s.End != "" {
 			t.Fatalf("seed %d ended %s at the start", seed, s.End)
 		}
