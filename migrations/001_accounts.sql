@@ -54,9 +54,13 @@ CREATE INDEX revocations_by_transaction ON revocations (transaction_id);
 -- Leaky buckets of wrong passwords.
 CREATE TABLE password_throttles (
     -- A keyed hash of a username, or of a username and an address.
-    key      bytea PRIMARY KEY,
-    empty_at timestamptz NOT NULL
+    key            bytea PRIMARY KEY,
+    empty_at       timestamptz NOT NULL,
+    -- Set for an address that gave the right password.
+    familiar_until timestamptz
 );
+
+CREATE INDEX password_throttles_by_expiry ON password_throttles (greatest(empty_at, familiar_until));
 
 -- One row, made by the first node that starts without a configured key.
 CREATE TABLE signing_keys (

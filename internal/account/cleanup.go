@@ -22,17 +22,17 @@ const (
 func (s *Service) CleanUp(ctx context.Context) error {
 	now := s.clock.Now()
 	for _, expired := range []struct {
-		table, column string
+		table, expiry string
 		before        time.Time
 	}{
 		{"sessions", "expires_at", now},
 		{"revocations", "expires_at", now.Add(-revocationMargin)},
-		{"password_throttles", "empty_at", now},
+		{"password_throttles", "greatest(empty_at, familiar_until)", now},
 	} {
 		statement := fmt.Sprintf(`
 			DELETE FROM %[1]s WHERE ctid = any(ARRAY(
 				SELECT ctid FROM %[1]s WHERE %[2]s <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED))`,
-			expired.table, expired.column)
+			expired.table, expired.expiry)
 		for more := true; more; {
 			tag, err := s.db.Exec(ctx, statement, expired.before, cleanUpBatch)
 			if err != nil {

@@ -82,9 +82,9 @@ func (s *Service) callerCredentials(ctx context.Context) (Identity, *credentials
 // verify returns wrong unless the password is the account's. It holds no lock,
 // so whoever acts on its answer must check that the hash is still the same.
 func (s *Service) verify(ctx context.Context, c *credentials, password string, wrong error) error {
-	throttle := s.throttleFor(ctx, c.usernameKey)
 	// A throttled guess takes no place in the queue.
-	if err := throttle.check(ctx, s.db, s.clock.Now()); err != nil {
+	throttle, err := s.readThrottle(ctx, c.usernameKey)
+	if err != nil {
 		return err
 	}
 	// Charging within the turn keeps queued sign-ins, which may all be right, from

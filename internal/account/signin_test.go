@@ -46,6 +46,30 @@ func TestGuessesFromManyAddressesAreThrottledTogetherButBriefly(t *testing.T) {
 	wantCode(t, signInFrom(t, s, "b", "wrong password"), fault.RateLimited)
 }
 
+func TestACrowdOfStrangersCannotLockAPlayerOutOfFamiliarPlaces(t *testing.T) {
+	t.Parallel()
+	s := newService(t)
+	must(s.SignUp(WithAddress(t.Context(), "home"), "ada", testPassword, nil))
+	wantCode(t, signInFrom(t, s, "work", testPassword), "")
+	besiege := func() {
+		wantCode(t, s.CleanUp(t.Context()), "")
+		for i := range 50 {
+			wantCode(t, signInFrom(t, s, fmt.Sprint(i), "wrong password"), fault.InvalidCredentials)
+		}
+	}
+
+	s.clock.Advance(familiarFor - time.Hour)
+	besiege()
+	wantCode(t, signInFrom(t, s, "home", "a slip of the finger"), fault.InvalidCredentials)
+	wantCode(t, signInFrom(t, s, "home", testPassword), "")
+	wantCode(t, signInFrom(t, s, "abroad", testPassword), fault.RateLimited)
+
+	s.clock.Advance(time.Hour)
+	besiege()
+	wantCode(t, signInFrom(t, s, "home", testPassword), "")
+	wantCode(t, signInFrom(t, s, "work", testPassword), fault.RateLimited)
+}
+
 // interrupted runs call, and commits change after call has read the player and
 // before it has checked the password.
 func interrupted(t *testing.T, s *Service, call func() error, change func()) (err error) {

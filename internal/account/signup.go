@@ -39,7 +39,10 @@ func (s *Service) SignUp(ctx context.Context, username, password string, display
 		} else {
 			session, err = s.upgrade(ctx, tx, app)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return tx.welcome(ctx, s.addressKey(ctx, app.username.key))
 	})
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "players_username_key" {
 		return nil, errUsernameTaken

@@ -3,10 +3,10 @@ package account
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mastermind/mastermind/internal/fault"
-	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 // bucket allows a burst of wrong passwords, then one for each interval. Its row
@@ -19,30 +19,45 @@ type bucket struct {
 
 // throttle limits the guesses at one account's password, across all nodes.
 //
-// One address runs dry long before the account does, so a stranger locks out
-// only those who share their address. It takes ten addresses to keep the account
-// dry, and it recovers seconds after they stop.
+// One address runs dry long before the account does, so a lone stranger locks
+// out only those who share their address. Ten or more addresses can keep the
+// account dry while they go on, so addresses that knew the password lately have
+// an account bucket of their own.
 type throttle struct{ address, account bucket }
 
-func (s *Service) throttleFor(ctx context.Context, usernameKey string) throttle {
-	// Hashed, because people type passwords into the wrong box.
-	return throttle{
-		address: bucket{mac(s.keys.throttle, []byte(usernameKey+" "+addressOf(ctx))), 10, time.Minute},
-		account: bucket{mac(s.keys.throttle, []byte(usernameKey)), 50, 6 * time.Second},
-	}
+// familiarFor is how long an address is remembered for knowing the password.
+const familiarFor = 90 * 24 * time.Hour
+
+// throttleKey hashes its parts, because people type passwords into the wrong box.
+func (s *Service) throttleKey(parts ...string) []byte {
+	return mac(s.keys.throttle, []byte(strings.Join(parts, " ")))
 }
 
-// check refuses if either bucket is full. It spends nothing.
-func (t throttle) check(ctx context.Context, q postgres.Querier, now time.Time) error {
-	var address, account time.Time
-	err := q.QueryRow(ctx, `
-		SELECT coalesce((SELECT empty_at FROM password_throttles WHERE key = $1), $3),
-		       coalesce((SELECT empty_at FROM password_throttles WHERE key = $2), $3)`,
-		t.address.key, t.account.key, now).Scan(&address, &account)
-	if err != nil {
-		return fmt.Errorf("read a throttle: %w", err)
+func (s *Service) addressKey(ctx context.Context, usernameKey string) []byte {
+	return s.throttleKey(usernameKey, "from", addressOf(ctx))
+}
+
+// readThrottle returns the caller's throttle, and refuses if either bucket is
+// full. It spends nothing.
+func (s *Service) readThrottle(ctx context.Context, usernameKey string) (throttle, error) {
+	t := throttle{
+		address: bucket{key: s.addressKey(ctx, usernameKey), burst: 10, interval: time.Minute},
+		account: bucket{burst: 50, interval: 6 * time.Second},
 	}
-	return refuseFor(max(t.address.wait(address, now), t.account.wait(account, now)))
+	var address, account time.Time
+	now := s.clock.Now()
+	err := s.db.QueryRow(ctx, `
+		SELECT chosen.key, coalesce(address.empty_at, $4), coalesce(account.empty_at, $4)
+		FROM (SELECT) one
+		LEFT JOIN password_throttles address ON address.key = $1
+		CROSS JOIN LATERAL (SELECT CASE WHEN address.familiar_until > $4 THEN $2::bytea ELSE $3 END) chosen (key)
+		LEFT JOIN password_throttles account ON account.key = chosen.key`,
+		t.address.key, s.throttleKey(usernameKey, "familiar"), s.throttleKey(usernameKey, "strange"), now,
+	).Scan(&t.account.key, &address, &account)
+	if err != nil {
+		return t, fmt.Errorf("read a throttle: %w", err)
+	}
+	return t, refuseFor(max(t.address.wait(address, now), t.account.wait(account, now)))
 }
 
 // charge counts a guess as wrong before it is tried, so that neither guessing
@@ -64,16 +79,27 @@ func (t throttle) charge(ctx context.Context, tx *transaction) error {
 	return refuseFor(wait)
 }
 
-// refund follows the right password. It clears the address, but gives the
-// account back only this guess, or each sign-in would grant others a new burst.
+// refund follows the right password. It gives the account back only this guess,
+// or each sign-in would grant others a new burst.
 func (t throttle) refund(ctx context.Context, tx *transaction) error {
-	_, err := tx.Exec(ctx, `DELETE FROM password_throttles WHERE key = $1`, t.address.key)
-	if err == nil {
-		_, err = tx.Exec(ctx, `UPDATE password_throttles SET empty_at = empty_at - $2::bigint * interval '1 ms' WHERE key = $1`,
-			t.account.key, t.account.interval.Milliseconds())
+	if err := tx.welcome(ctx, t.address.key); err != nil {
+		return err
 	}
+	_, err := tx.Exec(ctx, `UPDATE password_throttles SET empty_at = empty_at - $2::bigint * interval '1 ms' WHERE key = $1`,
+		t.account.key, t.account.interval.Milliseconds())
 	if err != nil {
 		return fmt.Errorf("refund a throttle: %w", err)
+	}
+	return nil
+}
+
+// welcome empties an address's bucket and makes the address familiar.
+func (tx *transaction) welcome(ctx context.Context, addressKey []byte) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO password_throttles (key, empty_at, familiar_until) VALUES ($1, $2, $3)
+		ON CONFLICT (key) DO UPDATE SET empty_at = $2, familiar_until = $3`, addressKey, tx.now, tx.now.Add(familiarFor))
+	if err != nil {
+		return fmt.Errorf("remember an address: %w", err)
 	}
 	return nil
 }

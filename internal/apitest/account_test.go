@@ -102,7 +102,7 @@ func TestAUsernameAndPasswordWorkHoweverTheyAreTyped(t *testing.T) {
 		anyone.Do(accountByUsername, Vars{"username": typed}).Want(Is{"id": id})
 		wantBlamed(t, anyone.Fail(fault.UsernameTaken, accountSignUp, credentialsOf(typed)), "username")
 	}
-	for _, typed := range []string{"", "zoe.k", "zoë.k\x00", "zo%"} {
+	for _, typed := range []string{"", "zoe.k", "zoë.k\x1b", "zo%"} {
 		anyone.Do(accountByUsername, Vars{"username": typed}).Want(Is{"": nil})
 		anyone.Fail(fault.InvalidCredentials, accountSignIn, credentialsOf(typed))
 	}
