@@ -1,0 +1,64 @@
+package crashtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/mastermind/mastermind/internal/postgres/pgtest"
+)
+
+// startProxy runs the manual's HAProxy configuration, with the test's addresses
+// in place of the manual's.
+func startProxy(t *testing.T, haproxy string, nodes []*process) *process {
+	manual, err := os.ReadFile("../../docs/operations.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	block := regexp.MustCompile("(?s)```haproxy\n(.*?)```").FindSubmatch(manual)
+	if block == nil {
+		t.Fatal("the manual has no HAProxy configuration")
+	}
+	addr := freeAddr(t)
+	replacements := []string{"127.0.0.1:8080", addr}
+	for i, node := range nodes {
+		replacements = append(replacements, fmt.Sprint("127.0.0.1:", 8081+i), node.addr)
+	}
+	file := filepath.Join(t.TempDir(), "haproxy.cfg")
+	if err := os.WriteFile(file, []byte(strings.NewReplacer(replacements...).Replace(string(block[1]))), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	proxy := newProcess(t, addr, haproxy, "-db", "-f", file)
+	proxy.start()
+	return proxy
+}
+
+func TestARestartRollsThroughThreeNodesBehindAProxyAndAPooler(t *testing.T) {
+	build(t)
+	haproxy, err := exec.LookPath("haproxy")
+	if err != nil {
+		haproxy, err = exec.LookPath("/usr/sbin/haproxy")
+	}
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("haproxy is not installed")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	direct := pgtest.EmptyURL(t)
+	nodes := startNodes(t, 3, "--database-url", pgtest.PgBouncer(t, direct, 10), "--listen-url", direct,
+		"--trusted-proxies", "127.0.0.0/8", "--drain-delay", "2s")
+	c := gather(t, *seed, startProxy(t, haproxy, nodes).url())
+	for _, node := range nodes {
+		c.awaitMoves(100)
+		node.stop(syscall.SIGTERM)
+		node.start()
+	}
+	c.awaitMoves(100)
+	c.audit(pgtest.Open(t, direct))
+}
