@@ -28,7 +28,8 @@ func (m Flag) cell(r Rules) (int, error)   { return r.cellAt(m.Row, m.Column) }
 func (m Chord) cell(r Rules) (int, error)  { return r.cellAt(m.Row, m.Column) }
 
 // Repeats looks only at what the player has seen: a race's loser must not learn
-// of other mines by asking.
+// of other mines by asking. It cannot rely on flags, which a flood may have
+// lifted since.
 func (s *state) Repeats(move game.Move) bool {
 	cell, err := move.(click).cell(s.Settings)
 	if err != nil {
@@ -36,9 +37,9 @@ func (s *state) Repeats(move game.Move) bool {
 	}
 	switch move := move.(type) {
 	case Flag:
-		return !s.wasOpened(cell) && s.Flags.has(cell) == move.Flagged
+		return s.wasOpened(cell) || s.Flags.has(cell) == move.Flagged
 	case Chord:
-		return s.canChord(cell) && len(s.closedAround(cell)) == 0
+		return s.Open.has(cell) && len(s.closedAround(cell)) == 0
 	default:
 		return s.wasOpened(cell)
 	}

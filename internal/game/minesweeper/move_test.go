@@ -142,6 +142,39 @@ func TestAnEndedGameRecognisesRetriesAndTellsNothingElse(t *testing.T) {
 	}
 }
 
+func TestRetriesAreRecognisedAfterAFloodHasLiftedTheirFlag(t *testing.T) {
+	s := laid(lane)
+	moves := []game.Move{Reveal{0, 2}, Flag{1, 2, true}, Chord{0, 2}}
+	if play(t, s, moves...); s.End != HitMine || s.Flags.count() != 0 {
+		t.Fatalf("ended %q at %q", s.End, seen(s).Board())
+	}
+	for _, move := range moves {
+		if !s.Repeats(move) {
+			t.Errorf("%#v is not taken for a retry", move)
+		}
+	}
+}
+
+func TestEveryMoveOfARandomGameIsRecognisedAtItsEnd(t *testing.T) {
+	for seed := range 300 {
+		s, random := opened(t, Rules{Rows: 8, Columns: 8, Mines: 8}, game.Race, seed), gametest.Random(seed)
+		var accepted []game.Move
+		for s.End == "" {
+			row, column := random.IntN(8), random.IntN(8)
+			move := []game.Move{Reveal{row, column}, Flag{row, column, true}, Chord{row, column}, Chord{row, column}}[random.IntN(4)]
+			if play(t, s, move) == game.Moved {
+				accepted = append(accepted, move)
+			}
+			if len(gametest.Find(seen(s).Board(), "#")) == 0 {
+				s.Stop(game.Resigned, gametest.Start)
+			}
+		}
+		if i := slices.IndexFunc(accepted, func(move game.Move) bool { return !s.Repeats(move) }); i >= 0 {
+			t.Fatalf("seed %d: %#v is not taken for a retry at %q", seed, accepted[i], seen(s).Board())
+		}
+	}
+}
+
 func TestUndoRestoresEachEarlierBoard(t *testing.T) {
 	s := laid(lane)
 	var before []string
