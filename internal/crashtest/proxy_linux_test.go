@@ -52,7 +52,7 @@ func TestARestartRollsThroughThreeNodesBehindAProxyAndAPooler(t *testing.T) {
 	}
 	direct := pgtest.EmptyURL(t)
 	nodes := startNodes(t, 3, "--database-url", pgtest.PgBouncer(t, direct, 10), "--listen-url", direct,
-		"--trusted-proxies", "127.0.0.0/8", "--drain-delay", "2s")
+		"--trusted-proxies", "127.0.0.0/8", "--drain-delay", "3s")
 	c := gather(t, *seed, startProxy(t, haproxy, nodes).url())
 	for _, node := range nodes {
 		c.awaitMoves(100)
