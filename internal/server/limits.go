@@ -16,6 +16,8 @@ const (
 	passwordTimeout = 30 * time.Second
 	// A result counts as one more call for each bytesPerCall that it holds.
 	bytesPerCall = 32 << 10
+	// A subscription's result counts once more for each bytesPerEvent.
+	bytesPerEvent = 4 << 10
 	// A subscription keeps its document, so it takes one more place in its quotas
 	// for each bytesPerPlace of that.
 	bytesPerPlace = 64 << 10
@@ -61,6 +63,7 @@ var (
 	newGames       = &limit.Rule{What: "new games and races", Burst: 40, Every: 500 * time.Millisecond}
 	chatMessages   = &limit.Rule{What: "chat messages", Burst: 10, Every: time.Second}
 	solverCalls    = &limit.Rule{What: "solver calls", Burst: 60, Every: 200 * time.Millisecond}
+	events         = &limit.Rule{Burst: 4000, Every: 500 * time.Microsecond, ByAddress: true}
 )
 
 // fieldRules names the root fields that spend from a bucket of their own,

@@ -160,6 +160,23 @@ func TestSubscriptionsAreCappedForEachAddressByTheirSize(t *testing.T) {
 	f.awaitMetric("subscriptions", 1)
 }
 
+func TestAnAddressPastItsRateOfResultsGetsThemLater(t *testing.T) {
+	t.Parallel()
+	s, messages := feed()
+	f := start(t, s)
+	events, large := f.stream(listenQuery), message(strings.Repeat("x", 1<<20))
+	for range 16 {
+		if f.metric("subscription_pauses_total", "") > 0 {
+			t.Fatal("paused within the burst")
+		}
+		messages <- large
+		events.event()
+	}
+	f.awaitMetric("subscription_pauses_total", 1)
+	messages <- message("later")
+	f.has(events.event(), "later")
+}
+
 func TestCallsPastTheBoundAreShedNotQueued(t *testing.T) {
 	t.Parallel()
 	release := make(chan struct{})

@@ -25,6 +25,7 @@ type metrics struct {
 	closures      *prometheus.CounterVec
 	subscriptions prometheus.Gauge
 	events        prometheus.Counter
+	pauses        prometheus.Counter
 }
 
 func newMetrics(registerer prometheus.Registerer, inFlight *atomic.Int64) *metrics {
@@ -62,6 +63,10 @@ func newMetrics(registerer prometheus.Registerer, inFlight *atomic.Int64) *metri
 		events: with.NewCounter(prometheus.CounterOpts{
 			Name: "mastermind_subscription_results_total",
 			Help: "Results sent to subscribers.",
+		}),
+		pauses: with.NewCounter(prometheus.CounterOpts{
+			Name: "mastermind_subscription_pauses_total",
+			Help: "Times that a subscription waited because its address was past its rate of results.",
 		}),
 	}
 }

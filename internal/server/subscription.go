@@ -75,6 +75,7 @@ func (sub *subscription) follow(ctx context.Context, send func(result)) (last re
 			if ctx.Err() == nil {
 				s.metrics.events.Inc()
 				send(r)
+				sub.pace(ctx, r)
 			}
 		})
 	}
@@ -114,19 +115,33 @@ func (sub *subscription) resolve(ctx context.Context, event reflect.Value) resul
 	})
 }
 
+// pace pauses while the client's address has had more than its share of results.
+// That loses nothing: a feed skips to the newest state, and chat catches up.
+func (sub *subscription) pace(ctx context.Context, sent result) {
+	s := sub.server
+	if debt := s.rates.Charge(events, sub.client.caller(), 1+len(sent.data)/bytesPerEvent); debt > 0 {
+		s.metrics.pauses.Inc()
+		sleep(ctx, debt)
+	}
+}
+
 // outlastOutage repeats an attempt for as long as it answers UNAVAILABLE. Clients
 // take an error to be the end of a subscription, and a lost event may be the last.
 func outlastOutage(ctx context.Context, attempt func() result) result {
 	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
-		r := attempt()
-		if !r.has(fault.Unavailable) {
+		if r := attempt(); !r.has(fault.Unavailable) || !sleep(ctx, pause/2+rand.N(pause/2)) {
 			return r
 		}
-		select {
-		case <-time.After(pause/2 + rand.N(pause/2)):
-		case <-ctx.Done():
-			return r
-		}
+	}
+}
+
+// sleep returns false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 

@@ -114,8 +114,9 @@ func TestWhoSharesABucket(t *testing.T) {
 func TestAChargeLeavesADebt(t *testing.T) {
 	rates, _ := stoppedRates()
 	rule, caller := &Rule{Burst: 5, Every: time.Second}, Caller{Address: here}
-	rates.Charge(rule, caller, 4)
-	rates.Charge(rule, caller, 4)
+	if first, second := rates.Charge(rule, caller, 4), rates.Charge(rule, caller, 4); first != 0 || second != 3*time.Second {
+		t.Errorf("the debts are %s and %s, want none and 3s", first, second)
+	}
 	if refusal, ok := errors.AsType[*fault.Error](rates.Take(rule, caller, 1)); !ok || refusal.RetryAfter != 4*time.Second {
 		t.Errorf("got %+v, want a wait of 4s", refusal)
 	}

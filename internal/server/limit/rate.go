@@ -72,11 +72,14 @@ func (r *Rates) Take(rule *Rule, caller Caller, n int) error {
 	return fault.Throttled(wait, "Too many %s. Try again in %s.", rule.What, (wait + time.Second - 1).Truncate(time.Second))
 }
 
-// Charge spends n calls for work already done, even if that leaves a debt.
-func (r *Rates) Charge(rule *Rule, caller Caller, n int) {
-	if r != nil && n > 0 {
-		r.bucket(rule, caller).ReserveN(r.clock.Now(), min(n, rule.Burst))
+// Charge spends n calls for work already done, even if that leaves a debt. It
+// returns how long the debt takes to clear.
+func (r *Rates) Charge(rule *Rule, caller Caller, n int) time.Duration {
+	if r == nil || n == 0 {
+		return 0
 	}
+	now := r.clock.Now()
+	return r.bucket(rule, caller).ReserveN(now, min(n, rule.Burst)).DelayFrom(now)
 }
 
 func (r *Rates) bucket(rule *Rule, caller Caller) *rate.Limiter {
