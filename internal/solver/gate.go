@@ -15,11 +15,12 @@ const (
 	seatsPerCore = 4
 	// maxQueued lets every player of a full race ask for an analysis at once.
 	maxQueued = 128
-	maxWait   = 5 * time.Second
+	// maxWait leaves time to do the work before a request times out.
+	maxWait = 3 * time.Second
 	// turnUnits is the work in one turn on a core. A unit is some 20 ns.
 	turnUnits = 10_000
-	// While calls queue, the cores rest for about half of the time.
-	turnsPerRest = 4
+	// While calls queue, the cores rest for about two thirds of the time.
+	turnsPerRest = 2
 	restTime     = time.Millisecond
 )
 

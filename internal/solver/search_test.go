@@ -58,6 +58,9 @@ func TestStrategiesReachTheKnownTotals(t *testing.T) {
 }
 
 func TestOptimalReachesTheKnownTotalsOneSecretAtATime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and on one goroutine")
+	}
 	solver := New()
 	for colors, want := range map[int]int{6: 5625, 7: 11228, 8: 20471} {
 		rules, total := rulesOf(4, colors, true), 0
@@ -74,6 +77,9 @@ func TestOptimalReachesTheKnownTotalsOneSecretAtATime(t *testing.T) {
 }
 
 func TestEveryDecisionOnSmallBoardsMatchesThePlainOne(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and on one goroutine")
+	}
 	for _, rules := range []mastermind.Rules{
 		rulesOf(1, 2, true), rulesOf(1, 16, true), rulesOf(2, 2, true), rulesOf(2, 11, true), rulesOf(3, 5, true),
 		rulesOf(4, 4, true), rulesOf(5, 3, true), rulesOf(7, 2, true),

@@ -5,6 +5,9 @@ import (
 )
 
 func TestTheSearchFindsThePublishedTotalAndTheEmbeddedTree(t *testing.T) {
+	if testing.Short() {
+		t.Skip("heavy, and on one goroutine")
+	}
 	found, total := Search(6)
 	if total != 5625 {
 		t.Errorf("total = %d, want 5625", total)
