@@ -18,7 +18,10 @@ export function binary() {
     const dir = mkdtempSync(join(tmpdir(), "mastermind-build-"));
     process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
     const path = join(dir, "mastermind");
-    execFileSync("go", ["build", "-o", path, "./cmd/mastermind"], { cwd: root, stdio: ["ignore", "ignore", "inherit"] });
+    execFileSync("go", ["build", "-o", path, "./cmd/mastermind"], {
+      cwd: root,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
     process.env.TEST_BINARY = path;
   }
   return resolve(process.env.TEST_BINARY);

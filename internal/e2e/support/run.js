@@ -21,10 +21,21 @@ if (files.length === 0) {
   process.exit(2);
 }
 
+/**
+ * @param {string[]} paths
+ * @param {number} concurrency
+ */
+function passes(paths, concurrency) {
+  if (paths.length === 0) return true;
+  const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${concurrency}`, "--test-timeout=600000"];
+  return spawnSync(process.execPath, [...flags, ...options, ...paths], { cwd: root, stdio: "inherit" }).status === 0;
+}
+
 binary();
-const { status } = spawnSync(
-  process.execPath,
-  ["--test", "--test-reporter=spec", "--test-concurrency=2", "--test-timeout=600000", ...options, ...files],
-  { cwd: root, stdio: "inherit" },
-);
-process.exit(status ?? 1);
+// One Chromium keeps two cores busy.
+const inBrowser = files.filter((path) => path.startsWith("internal/e2e/browser/"));
+const others = files.filter((path) => !inBrowser.includes(path));
+if ([passes(others, 2), passes(inBrowser, 1)].includes(false)) {
+  console.error("Some tests failed.");
+  process.exitCode = 1;
+}
