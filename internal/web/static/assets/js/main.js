@@ -22,7 +22,7 @@ sessionEvents.addEventListener("revoked", () => toast("Your session has ended.")
 sessionEvents.addEventListener("identity", (event) => {
   // A visitor becomes a guest in the middle of doing something, which must go on.
   const hadPlayer = event instanceof CustomEvent && event.detail;
-  if (hadPlayer) redraw();
+  if (hadPlayer || !currentPlayer()?.isGuest) redraw();
 });
 
 startRouter({

@@ -13,6 +13,8 @@ export const connection = Object.assign(new EventTarget(), { isOnline: true });
 
 let offsetMs = 0;
 let isProbing = false;
+let isAnswering = true;
+let stalledRequests = 0;
 
 /** The server's time, in milliseconds since 1970. */
 export function serverNow() {
@@ -32,11 +34,26 @@ export async function suspectOutage() {
   if (isProbing) return;
   isProbing = true;
   while (!(await readClock())) {
-    setOnline(false);
+    isAnswering = false;
+    report();
     await new Promise((resolve) => setTimeout(resolve, PROBE_EVERY_MS));
   }
   isProbing = false;
-  setOnline(true);
+  isAnswering = true;
+  report();
+}
+
+/**
+ * Counts the page as offline until the returned function is called. A server
+ * that has lost its database still tells the time, but takes no move.
+ */
+export function reportStall() {
+  stalledRequests++;
+  report();
+  return () => {
+    stalledRequests--;
+    report();
+  };
 }
 
 /** Lines serverNow up with the server's clock, and reports whether it answered. */
@@ -55,8 +72,8 @@ export async function readClock() {
   }
 }
 
-/** @param {boolean} isOnline */
-function setOnline(isOnline) {
+function report() {
+  const isOnline = isAnswering && stalledRequests === 0;
   if (connection.isOnline === isOnline) return;
   connection.isOnline = isOnline;
   connection.dispatchEvent(new Event("change"));

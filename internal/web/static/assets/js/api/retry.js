@@ -1,6 +1,6 @@
 // Sends a request again for as long as that is safe and likely to help.
 
-import { suspectOutage } from "./connection.js";
+import { reportStall, suspectOutage } from "./connection.js";
 import { hasCode, post } from "./http.js";
 
 /** @import { Operation } from "./operation.js" */
@@ -32,19 +32,22 @@ export function pause(ms) {
  * @returns {Promise<T>}
  */
 export async function postWithRetry(operation, variables, token) {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await post(operation, variables, token);
-    } catch (error) {
-      if (attempt === MAX_ATTEMPTS) throw error;
-      if (hasCode(error, "RATE_LIMITED") && error.retryAfterMs <= MAX_THROTTLE_MS) {
-        await pause(Math.max(error.retryAfterMs, backOff(0)));
-        continue;
+  /** @type {(() => void) | undefined} */
+  let endStall;
+  try {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await post(operation, variables, token);
+      } catch (error) {
+        const isOutage = hasCode(error, "UNAVAILABLE");
+        if (isOutage) suspectOutage();
+        const isBrief = hasCode(error, "RATE_LIMITED") && error.retryAfterMs <= MAX_THROTTLE_MS;
+        if (attempt === MAX_ATTEMPTS || !(isBrief || (isOutage && operation.repeatable))) throw error;
+        if (isOutage && attempt > 0) endStall ??= reportStall();
+        await pause(Math.max(error.retryAfterMs, backOff(isOutage ? attempt : 0)));
       }
-      if (!hasCode(error, "UNAVAILABLE")) throw error;
-      suspectOutage();
-      if (!operation.repeatable) throw error;
-      await pause(backOff(attempt));
     }
+  } finally {
+    endStall?.();
   }
 }

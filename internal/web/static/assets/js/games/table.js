@@ -66,7 +66,14 @@ export function createTable(game, signal, onRestart) {
   });
   every(GAUGE_TICK_MS, signal, drawGauges);
 
-  const felt = h("div", { class: "felt" }, gauges, actions, outcome, h("div", { class: "board" }, kind.createBoard(live)));
+  const felt = h(
+    "div",
+    { class: "felt" },
+    gauges,
+    actions,
+    outcome,
+    h("div", { class: "board" }, kind.createBoard(live)),
+  );
   return { live, element: h("div", { class: "table", tabindex: -1 }, felt, review) };
 }
 
@@ -100,7 +107,9 @@ function actionsOf(live, restart) {
  */
 function outcomeOf(game, restart) {
   const { title, detail } =
-    game.status === "ABANDONED" ? { title: "Abandoned", detail: "This game was left unfinished." } : kindOf(game).outcome(game);
+    game.status === "ABANDONED"
+      ? { title: "Abandoned", detail: "This game was left unfinished." }
+      : kindOf(game).outcome(game);
   return h(
     "div",
     { class: "outcome", "data-status": game.status },

@@ -18,7 +18,8 @@ export function accountScreen() {
   const player = currentPlayer();
   const isMember = player !== null && !player.isGuest;
   let subtitle = "You need no account to play. One keeps your results on every device.";
-  if (player) subtitle = isMember ? `Signed in as ${player.username}.` : "You are a guest: your results live in this browser.";
+  if (player)
+    subtitle = isMember ? `Signed in as ${player.username}.` : "You are a guest: your results live in this browser.";
 
   const cards = [
     !isMember && signUpCard(player),
@@ -36,16 +37,27 @@ export function accountScreen() {
  * @param {() => void} [onSaved]
  */
 export function nameForm(player, onSaved) {
-  const props = { name: "displayName", value: player.displayName, required: true, autocomplete: "nickname", dir: "auto" };
-  return form(field("Display name", props, "What other players see. Up to 32 characters."), "Save name", async (values) => {
-    updatePlayer((await call(accounts.updateProfile, values)).player);
-    toast("Your name is saved.");
-    onSaved?.();
-  });
+  const props = {
+    name: "displayName",
+    value: player.displayName,
+    required: true,
+    autocomplete: "nickname",
+    dir: "auto",
+  };
+  return form(
+    field("Display name", props, "What other players see. Up to 32 characters."),
+    "Save name",
+    async (values) => {
+      updatePlayer((await call(accounts.updateProfile, values)).player);
+      toast("Your name is saved.");
+      onSaved?.();
+    },
+  );
 }
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */
-const card = (title, ...content) => h("section", { class: "card", "aria-label": title }, h("h2", {}, title), ...content);
+const card = (title, ...content) =>
+  h("section", { class: "card", "aria-label": title }, h("h2", {}, title), ...content);
 
 /** @type {(text: string) => HTMLElement} */
 const note = (text) => h("p", { class: "muted" }, text);
@@ -56,7 +68,11 @@ const usernameField = (help) =>
 
 /** @type {(label: string, name: string, age: "new" | "current") => HTMLElement} */
 const passwordField = (label, name, age) =>
-  field(label, { name, type: "password", required: true, autocomplete: `${age}-password` }, age === "new" ? PASSWORD_RULE : undefined);
+  field(
+    label,
+    { name, type: "password", required: true, autocomplete: `${age}-password` },
+    age === "new" ? PASSWORD_RULE : undefined,
+  );
 
 /**
  * @param {Operation<Session> | Operation<boolean>} operation
@@ -72,7 +88,10 @@ function changing(operation, success) {
 
 /** @param {Player | null} guest */
 function signUpCard(guest) {
-  const fields = [usernameField("3 to 24 letters, digits, _ . or -"), passwordField("Password", "password", "new")];
+  const fields = [
+    usernameField("3 to 24 letters, digits, dots, hyphens or underscores."),
+    passwordField("Password", "password", "new"),
+  ];
   return card(
     "Create an account",
     note(guest ? "Your games and statistics come with you." : "A name and a password are all it takes."),

@@ -8,5 +8,8 @@ import { page } from "./page.js";
 /** @type {import("../router.js").Screen} */
 export async function chatScreen(_, signal) {
   const room = chatRoom(await call(chat.siteChatRoomId), signal);
-  return page({ title: "Chat", subtitle: "Everyone on this site can read it." }, h("div", { class: "card site-chat" }, room));
+  return page(
+    { title: "Chat", subtitle: "Everyone on this site can read it." },
+    h("div", { class: "card site-chat" }, room),
+  );
 }

@@ -27,7 +27,11 @@ export function gameHistory(kind) {
     const { nodes, pageInfo } = account.games;
     // A visit deals a game, which is no part of anyone's history until it is touched.
     list.append(...nodes.filter(({ moveCount, race }) => moveCount > 0 || race).map(line));
-    if (pageInfo.hasNextPage) fill(end, button("Older games", () => loadPage(pageInfo.endCursor), { look: "small" }));
+    if (pageInfo.hasNextPage)
+      fill(
+        end,
+        button("Older games", () => loadPage(pageInfo.endCursor), { look: "small" }),
+      );
     else fill(end, !list.hasChildNodes() && empty(h("p", {}, "No games yet.")));
   }
 
@@ -45,7 +49,11 @@ function line({ id, status, difficulty, isPractice, race, elapsedMs, score, crea
     "li",
     {},
     h("a", { href: race ? `/race/${race.id}` : `/game/${id}` }, result),
-    h("span", { class: "row grow" }, tags.map((tag) => tag && h("span", { class: "tag" }, tag))),
+    h(
+      "span",
+      { class: "row grow" },
+      tags.map((tag) => tag && h("span", { class: "tag" }, tag)),
+    ),
     h("time", { class: "muted", datetime: createdAt }, when(createdAt)),
   );
 }

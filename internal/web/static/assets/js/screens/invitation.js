@@ -29,9 +29,14 @@ export async function invitationScreen(inviteCode) {
     kind.emblem(),
     h("h1", {}, race.host ? nameOf(race.host) : "Someone", ` challenges you to ${kind.name}`),
     h("p", {}, `${difficultyName(race.difficulty)}: ${kind.describe(race.rules)}.`),
-    h("p", { class: "muted" }, obstacle || `${race.entries.length} of ${race.maxPlayers} seats are taken. You need no account.`),
+    h(
+      "p",
+      { class: "muted" },
+      obstacle || `${race.entries.length} of ${race.maxPlayers} seats are taken. You need no account.`,
+    ),
     !obstacle && button(isSeated ? "Go to your seat" : "Join the race", join, { icon: "flag", look: "primary large" }),
-    !isSeated && h("a", { href: address, class: obstacle ? "button primary" : null }, obstacle ? "Watch" : "Just watch"),
+    !isSeated &&
+      h("a", { href: address, class: obstacle ? "button primary" : null }, obstacle ? "Watch" : "Just watch"),
   );
   return { title: `An invitation to ${kind.name}`, kind: kind.kind, content };
 }

@@ -33,13 +33,23 @@ export function leaderboardsScreen(_, signal) {
     paint(kinds, null, () => choice("Game", KIND_OPTIONS, board.kind, choose("kind")));
     paint(metrics, board.kind, () => choice("Ranked by", metricOptions, board.metric, choose("metric")));
     paint(levels, [board.kind, board.metric], () => {
-      return levelOptions.length > 0 && choice("Difficulty", levelOptions, board.difficulty ?? "ALL", choose("difficulty"));
+      return (
+        levelOptions.length > 0 && choice("Difficulty", levelOptions, board.difficulty ?? "ALL", choose("difficulty"))
+      );
     });
     showRanking(list, { ...board, first }, nextSignal(), ({ me, entries }) => {
       const rank = me && me.rank <= TOP_TEN && me.rank;
-      paint(badge, rank, () => rank && h("p", { class: "badge" }, icon("trophy"), `You made the top ten: ${ordinal(rank)}`));
+      paint(
+        badge,
+        rank,
+        () => rank && h("p", { class: "badge" }, icon("trophy"), `You made the top ten: ${ordinal(rank)}`),
+      );
       const hasMore = entries.pageInfo.hasNextPage && first < LONG_LIST;
-      paint(more, hasMore, () => hasMore && button(`Show the top ${LONG_LIST}`, () => show(LONG_LIST), { look: "small" }));
+      paint(
+        more,
+        hasMore,
+        () => hasMore && button(`Show the top ${LONG_LIST}`, () => show(LONG_LIST), { look: "small" }),
+      );
     });
     return board.kind;
   }

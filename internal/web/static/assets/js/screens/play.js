@@ -51,7 +51,7 @@ class SoloPlay {
     this.setup = { difficulty: kind.defaultDifficulty, rules: null, isPractice: false, ...load(`setup.${kind.slug}`) };
 
     this.levels = choice("Difficulty", DIFFICULTIES, null, (difficulty) => this.#adjust({ difficulty, rules: null }));
-    this.practice = field("Practice: undo allowed, nothing counted", {
+    this.practice = field("Practice: undo on, statistics off", {
       type: "checkbox",
       onchange: (event) => this.#adjust({ isPractice: event.target.checked }),
     });
@@ -134,7 +134,11 @@ class SoloPlay {
     if (!kind.isScored) return this.#start(setup);
     const rules = setup.rules ?? (await call(games.preset, { kind: kind.kind, difficulty: setup.difficulty }));
     const start = button("Start", () => this.#start(setup), { icon: "play", look: "primary large" });
-    const steps = h("ol", { class: "steps" }, kind.howToPlay.slice(0, 3).map((line) => h("li", {}, line)));
+    const steps = h(
+      "ol",
+      { class: "steps" },
+      kind.howToPlay.slice(0, 3).map((line) => h("li", {}, line)),
+    );
     this.#live = null;
     this.#settle(setup, rules);
     fill(this.#stage, h("div", { class: "felt start-card" }, kind.emblem(), start, steps));

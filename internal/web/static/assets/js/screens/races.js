@@ -33,13 +33,31 @@ export function racesScreen(_, signal) {
       button("Host", () => openHostDialog(kind, difficulty), { icon: "plus" }),
     );
 
-  const codeField = field("Invite code", { name: "code", required: true, autocomplete: "off", autocapitalize: "characters" });
+  const codeField = field("Invite code", {
+    name: "code",
+    required: true,
+    autocomplete: "off",
+    autocapitalize: "characters",
+  });
   // A whole link pasted in ends with its code.
-  const codeForm = form(codeField, "Find the race", ({ code }) => navigate(`/join/${encodeURIComponent(code.trim().split("/").pop())}`), "");
+  const codeForm = form(
+    codeField,
+    "Find the race",
+    ({ code }) => navigate(`/join/${encodeURIComponent(code.trim().split("/").pop())}`),
+    "",
+  );
 
   return page(
-    { title: "Races", subtitle: "The same puzzle for everyone, from the same instant. Quick races are rated.", isWide: true },
-    h("div", { class: "filters" }, choice("Difficulty", DIFFICULTIES, difficulty, (chosen) => (difficulty = chosen))),
+    {
+      title: "Races",
+      subtitle: "The same puzzle for everyone, from the same instant. Quick races are rated.",
+      isWide: true,
+    },
+    h(
+      "div",
+      { class: "filters" },
+      choice("Difficulty", DIFFICULTIES, difficulty, (chosen) => (difficulty = chosen)),
+    ),
     h("div", { class: "game-cards" }, KINDS.map(gameCard)),
     h(
       "div",
@@ -92,8 +110,15 @@ function line(race) {
       "div",
       { class: "grow" },
       h("a", { href: address }, `${kind.name}, ${difficultyName(race.difficulty).toLowerCase()}`),
-      h("p", { class: "muted" }, race.host ? nameOf(race.host) : "Quick race", ` · ${race.entries.length} of ${race.maxPlayers}`),
+      h(
+        "p",
+        { class: "muted" },
+        race.host ? nameOf(race.host) : "Quick race",
+        ` · ${race.entries.length} of ${race.maxPlayers}`,
+      ),
     ),
-    isMine(race) ? h("a", { class: "button small primary", href: address }, "Return") : button("Join", join, { look: "small" }),
+    isMine(race)
+      ? h("a", { class: "button small primary", href: address }, "Return")
+      : button("Join", join, { look: "small" }),
   );
 }

@@ -2,7 +2,7 @@
 
 import { call, games, solver } from "../api/api.js";
 import { mastermind } from "../games/mastermind/mastermind.js";
-import { codePegs, codeShape, parseCode } from "../games/mastermind/pegs.js";
+import { codePegs, codeShape, keyPeg, parseCode } from "../games/mastermind/pegs.js";
 import { createReplay, solverStep } from "../games/mastermind/replay.js";
 import { strategiesFor } from "../games/mastermind/strategies.js";
 import { button, choice, field, form, labelled, select } from "../ui/controls.js";
@@ -25,7 +25,11 @@ export async function solverScreen() {
 
   await show(latest);
   const levels = choice("Difficulty", DIFFICULTIES, latest, (difficulty) => show(difficulty).catch(toastError));
-  const heading = { title: "You hold the code", subtitle: "Think of one, and see how long it stays a secret.", isWide: true };
+  const heading = {
+    title: "You hold the code",
+    subtitle: "Think of one, and see how long it stays a secret.",
+    isWide: true,
+  };
   return { ...page(heading, h("div", { class: "filters" }, levels), modes), kind: mastermind.kind };
 }
 
@@ -52,9 +56,15 @@ function duel(rules) {
     const suggestion = await call(solver.suggestGuess, { history, rules, strategy: strategy.value });
     const hadFocus = present.contains(document.activeElement);
     turns = next;
-    fill(past, turns.map((turn) => solverStep(turn)));
+    fill(
+      past,
+      turns.map((turn) => solverStep(turn)),
+    );
     takeBack.hidden = again.hidden = turns.length === 0;
-    fill(present, isSolved ? h("h3", {}, `Got it in ${count(turns.length, "guess", "guesses")}!`) : question(suggestion));
+    fill(
+      present,
+      isSolved ? h("h3", {}, `Got it in ${count(turns.length, "guess", "guesses")}!`) : question(suggestion),
+    );
     if (hadFocus) present.focus();
     if (turns.length > 0) announce(isSolved ? "The solver has your code." : `Is it ${suggestion.code.join(" ")}?`);
   }
@@ -74,7 +84,7 @@ function duel(rules) {
       h(
         "div",
         { class: "counter" },
-        h("span", {}, h("span", { class: "keys" }, h("i", { class: color })), label),
+        h("span", {}, keyPeg(color), label),
         choice(label, amounts, "0", (amount) => (answer[color] = Number(amount))),
       );
     return [
@@ -93,7 +103,7 @@ function duel(rules) {
     { class: "card", "aria-label": "Keep it in your head" },
     h("h2", {}, "Keep it in your head"),
     h("p", { class: "muted" }, codeShape(rules), " Answer each guess with its key pegs."),
-    h("div", { class: "row bottom" }, labelled("Strategy", strategy), takeBack, again),
+    h("div", { class: "row bottom" }, labelled("Strategy", strategy), h("div", {}, takeBack, again)),
     past,
     present,
   );
@@ -106,10 +116,20 @@ function duel(rules) {
 function demonstration(rules) {
   const replay = h("div", { class: "stack" });
   const input = field("Your code", { name: "secret", inputmode: "numeric", autocomplete: "off" });
-  const entry = form(input, "Set the code", ({ secret }) => {
-    const code = parseCode(secret, rules);
-    fill(replay, code ? [codePegs(code), createReplay(code, rules)] : h("p", { class: "problem", role: "alert" }, codeShape(rules)));
-  }, "");
+  const entry = form(
+    input,
+    "Set the code",
+    ({ secret }) => {
+      const code = parseCode(secret, rules);
+      fill(
+        replay,
+        code
+          ? [codePegs(code), createReplay(code, rules)]
+          : h("p", { class: "problem", role: "alert" }, codeShape(rules)),
+      );
+    },
+    "",
+  );
   return h(
     "section",
     { class: "card", "aria-label": "Or write it down" },

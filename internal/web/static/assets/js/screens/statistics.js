@@ -18,8 +18,14 @@ import { page } from "./page.js";
 export async function statisticsScreen(argument) {
   const playerId = argument || currentPlayer()?.id;
   if (!playerId) {
-    const nothing = empty(h("p", {}, "Finish a game and it shows here."), h("a", { class: "button primary", href: "/" }, "Play"));
-    return page({ title: "Statistics", subtitle: "Your wins, streaks and records." }, h("div", { class: "card" }, nothing));
+    const nothing = empty(
+      h("p", {}, "Finish a game and it shows here."),
+      h("a", { class: "button primary", href: "/" }, "Play"),
+    );
+    return page(
+      { title: "Statistics", subtitle: "Your wins, streaks and records." },
+      h("div", { class: "card" }, nothing),
+    );
   }
 
   /** @type {{ kind: GameKind, difficulty: string | null }} */
@@ -67,10 +73,14 @@ function figures(kind, totals) {
         ["Best streak", totals.bestStreak],
       ];
   const races = `${number(totals.racesWon)} of ${number(totals.racesPlayed)}`;
-  const tiles = [["Played", played], ...ownFigures, ["Races won", races], ["Rating", totals.rating]].map(([name, value]) =>
-    h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? number(value) : (value ?? "–"))),
+  const tiles = [["Played", played], ...ownFigures, ["Races won", races], ["Rating", totals.rating]].map(
+    ([name, value]) =>
+      h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? number(value) : (value ?? "–"))),
   );
-  return [h("dl", { class: "figures" }, tiles), totals.guessDistribution.length > 0 && guessChart(totals.guessDistribution)];
+  return [
+    h("dl", { class: "figures" }, tiles),
+    totals.guessDistribution.length > 0 && guessChart(totals.guessDistribution),
+  ];
 }
 
 /**

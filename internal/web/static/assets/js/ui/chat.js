@@ -19,7 +19,12 @@ const FOLLOWING_PX = 60;
 export function chatRoom(roomId, signal) {
   const top = h("div", { class: "chat-top" }, loading());
   const list = h("div", { role: "log", "aria-label": "Messages", "aria-busy": true });
-  const scroller = h("div", { class: "chat-scroll", tabindex: 0, role: "group", "aria-label": "Chat history" }, top, list);
+  const scroller = h(
+    "div",
+    { class: "chat-scroll", tabindex: 0, role: "group", "aria-label": "Chat history" },
+    top,
+    list,
+  );
   let newest = 0;
 
   /** @param {number} [before] */
@@ -67,7 +72,12 @@ function bubble({ author, text, sentAt }) {
 
 /** @param {string} roomId */
 function writingLine(roomId) {
-  const input = h("input", { "aria-label": "Message", placeholder: "Write a message", autocomplete: "off", dir: "auto" });
+  const input = h("input", {
+    "aria-label": "Message",
+    placeholder: "Write a message",
+    autocomplete: "off",
+    dir: "auto",
+  });
   const problem = h("p", { class: "problem", role: "alert" });
 
   /** @param {Event} event */

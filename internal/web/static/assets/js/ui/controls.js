@@ -59,7 +59,13 @@ export function button(label, action, { icon: name, look = "", isIconOnly = fals
 export function choice(label, options, chosen, onChoose) {
   const name = uniqueId();
   const radios = options.map(([value, text]) => {
-    const radio = h("input", { type: "radio", name, value, checked: value === chosen, onchange: () => onChoose(value) });
+    const radio = h("input", {
+      type: "radio",
+      name,
+      value,
+      checked: value === chosen,
+      onchange: () => onChoose(value),
+    });
     return h("label", {}, radio, h("span", {}, text));
   });
   return h("div", { class: "choice", role: "radiogroup", "aria-label": label }, radios);
@@ -104,7 +110,11 @@ export function field(label, props, help) {
  * @param {Props} [props]
  */
 export function select(options, props) {
-  return h("select", props, options.map(([value, text]) => h("option", { value }, text)));
+  return h(
+    "select",
+    props,
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 }
 
 /**

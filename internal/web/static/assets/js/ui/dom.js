@@ -75,7 +75,10 @@ export function paint(element, data, draw) {
   const controls = () => [.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("a, button"))];
   const focused = controls().find((control) => control === document.activeElement);
   fill(element, draw());
-  if (focused) controls().find((control) => control.textContent === focused.textContent)?.focus();
+  if (focused)
+    controls()
+      .find((control) => control.textContent === focused.textContent)
+      ?.focus();
 }
 
 /**

@@ -16,7 +16,11 @@ const MIN_LETTERS = 3;
 export function createBoard(live) {
   const lastRound = () => live.game.rounds.at(-1);
   const letters = () => lastRound()?.tiles.flat() ?? [];
-  const typed = () => input.value.normalize("NFKD").toUpperCase().replace(/[\s\p{M}]/gu, "");
+  const typed = () =>
+    input.value
+      .normalize("NFKD")
+      .toUpperCase()
+      .replace(/[\s\p{M}]/gu, "");
 
   const tiles = createTiles({ onChange: spell, onRelease: submit });
   const input = h("input", {

@@ -10,11 +10,15 @@ export const boggle = {
   name: "Boggle",
   tagline: "Chain letters into words before the time runs out.",
   emblem: () =>
-    h("span", { class: "emblem emblem-grid", "aria-hidden": true }, [..."WORD"].map((text) => h("b", { class: "die" }, text))),
+    h(
+      "span",
+      { class: "emblem emblem-grid", "aria-hidden": true },
+      [..."WORD"].map((text) => h("b", { class: "die" }, text)),
+    ),
   howToPlay: [
     "Make words of three letters or more from neighbouring tiles, diagonals included. Use a tile once in a word.",
     "You learn which words are in the dictionary when the round ends. A wrong one costs nothing.",
-    "Three or four letters score 1, five 2, six 3, seven 5, and more 11. Qu counts as two letters.",
+    "A word of three or four letters scores 1 point. Five letters score 2, six score 3, seven 5, and eight or more 11. Qu is two letters.",
     "In a race, a word that two players find scores for neither.",
   ],
   controls: [

@@ -28,7 +28,7 @@ export function roundWords({ number, words, wordCount, score, possibleWords }, i
   return h(
     "section",
     { class: "round-words" },
-    h("h2", {}, isOnlyRound ? "Words" : `Round ${number}`, " ", h("span", { class: "tag" }, tally)),
+    h("h2", {}, isOnlyRound ? "Found" : `Round ${number}`, " ", h("span", { class: "tag" }, tally)),
     found?.length
       ? h("ul", { class: "words", "aria-label": "Words found" }, found)
       : h("p", { class: "muted" }, words ? nothing : "Hidden until the round ends."),

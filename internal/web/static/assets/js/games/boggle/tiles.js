@@ -19,11 +19,16 @@ export function createTiles({ onChange, onRelease }) {
 
   const dice = Array.from({ length: SIDE * SIDE }, (_, tile) =>
     // A pointer's press is handled when it lifts. A click with no count is the keyboard's.
-    h("button", { type: "button", class: "die", "--place": tile, onclick: (event) => event.detail === 0 && press(tile) }),
+    h("button", {
+      type: "button",
+      class: "die",
+      "--place": tile,
+      onclick: (event) => event.detail === 0 && press(tile),
+    }),
   );
   const thread = svg("polyline");
   const overlay = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, "aria-hidden": true }, thread);
-  const element = h("div", { class: "dice", role: "group", "aria-label": "Tiles" }, overlay, dice);
+  const element = h("div", { class: "dice", role: "group", "aria-label": "Tiles", tabindex: -1 }, overlay, dice);
 
   /** @param {number} tile */
   function press(tile) {
@@ -58,6 +63,8 @@ export function createTiles({ onChange, onRelease }) {
     if (drag?.hasMoved) onRelease();
     else if (drag) press(drag.from);
     drag = null;
+    // Enter must then add the word, and not press the last tile again.
+    element.focus({ preventScroll: true });
   });
   element.addEventListener("pointercancel", () => (drag = null));
 
@@ -72,7 +79,10 @@ export function createTiles({ onChange, onRelease }) {
       set(element, { "data-playable": isPlayable });
       dice.forEach((die, tile) => {
         const text = tiles[tile]?.replace("QU", "Qu") ?? "?";
-        set(die, { disabled: !isPlayable, "aria-label": `${text}, row ${Math.floor(tile / SIDE) + 1}, column ${(tile % SIDE) + 1}` });
+        set(die, {
+          disabled: !isPlayable,
+          "aria-label": `${text}, row ${Math.floor(tile / SIDE) + 1}, column ${(tile % SIDE) + 1}`,
+        });
         paint(die, tiles, () => h("span", {}, text));
       });
     },

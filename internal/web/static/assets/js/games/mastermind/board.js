@@ -6,7 +6,7 @@ import { h, paint, set, spoken } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notices.js";
 import { createComposer } from "./composer.js";
-import { codePegs, describeFeedback, keyPegs } from "./pegs.js";
+import { codePegs, describeFeedback, keyPeg, keyPegs } from "./pegs.js";
 
 /** @import { LiveGame } from "../live-game.js" */
 
@@ -22,6 +22,12 @@ export function createBoard(live) {
   const hints = h("ul", { class: "hints", "aria-label": "Hints", "aria-live": "polite" });
   const askHint = button("Ask for a hint", () => live.send(games.requestHint), { icon: "bulb", look: "small hint" });
   const tray = h("div", { class: "tray" }, askHint, composer.palette);
+  const legend = h(
+    "ul",
+    { class: "legend" },
+    meaning("black", "Right place"),
+    meaning("white", "Right digit, wrong place"),
+  );
 
   /**
    * @param {MastermindGame} game
@@ -31,8 +37,14 @@ export function createBoard(live) {
     const guess = guesses.at(index);
     const isCurrent = live.canPlay && index === guesses.length;
     const row = set(rows[index], { "data-current": isCurrent, "aria-hidden": !guess && !isCurrent });
+    // Spare rows make way for the review.
+    row.hidden = live.isOver && !guess;
     paint(row, [guess, isCurrent], () => {
-      const holes = h("span", { class: "code" }, unknown.map(() => h("span", { class: "hole" })));
+      const holes = h(
+        "span",
+        { class: "code" },
+        unknown.map(() => h("span", { class: "hole" })),
+      );
       const code = guess ? codePegs(guess.code ?? unknown) : isCurrent ? composer.slots : holes;
       return [h("span", { class: "guess-number" }, index + 1), code, keyPegs(guess ?? null, codeLength)];
     });
@@ -44,7 +56,7 @@ export function createBoard(live) {
     paint(hints, game.hints, () => game.hints?.map(({ message }) => h("li", {}, icon("bulb"), message)));
     if (!game.hintAvailable && document.activeElement === askHint) composer.takeFocus();
     askHint.hidden = !game.hintAvailable;
-    tray.hidden = !live.isMine || live.isOver;
+    tray.hidden = legend.hidden = !live.isMine || live.isOver;
 
     if (!before || game.guesses.length === before.guesses.length) return;
     composer.clear();
@@ -63,5 +75,13 @@ export function createBoard(live) {
   }
 
   const slab = h("div", { class: "slab" }, shield, h("ol", { "aria-label": "Guesses" }, rows));
-  return h("div", { class: "mastermind", "--places": codeLength, onclick }, slab, hints, tray);
+  return h("div", { class: "mastermind", "--places": codeLength, onclick }, slab, hints, tray, legend);
+}
+
+/**
+ * @param {"black" | "white"} color
+ * @param {string} text
+ */
+function meaning(color, text) {
+  return h("li", {}, keyPeg(color), spoken(`${color}: `), text);
 }

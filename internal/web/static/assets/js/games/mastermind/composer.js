@@ -2,8 +2,9 @@
 
 import { button } from "../../ui/controls.js";
 import { h, paint, set } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
 import { onLooseInput } from "../../ui/life.js";
-import { toast } from "../../ui/notices.js";
+import { toast, toastError } from "../../ui/notices.js";
 import { codeShape, parseCode, peg } from "./pegs.js";
 
 /** @import { LiveGame } from "../live-game.js" */
@@ -18,16 +19,31 @@ export function createComposer(live, onSubmit) {
   let draft = Array(rules.codeLength).fill(null);
   /** The slot that the next digit goes into. Past the last when the row is full. */
   let cursor = 0;
+  /** The row that awaits its answer, which a second Enter must not send again. */
+  let sent = /** @type {typeof draft | null} */ (null);
 
   const slots = draft.map((_, place) => h("button", { type: "button", class: "slot", onclick: () => moveTo(place) }));
-  const check = button("Check guess", submit, { icon: "check", look: "primary check" });
+  const check = h(
+    "button",
+    { type: "button", class: "button primary check", onclick: submit },
+    icon("check"),
+    "Check guess",
+  );
   const colors = Array.from({ length: rules.colors }, (_, digit) =>
-    h("button", { type: "button", class: "slot", "aria-label": `Place ${digit}`, onclick: () => place(digit) }, peg(digit)),
+    h(
+      "button",
+      { type: "button", class: "slot", "aria-label": `Place ${digit}`, onclick: () => place(digit) },
+      peg(digit),
+    ),
   );
   const palette = h(
     "div",
     { class: "palette", role: "group", "aria-label": "Palette", tabindex: -1 },
-    h("div", { class: "palette-colors", "--colors": rules.colors > 8 ? Math.ceil(rules.colors / 2) : rules.colors }, colors),
+    h(
+      "div",
+      { class: "palette-colors", "--colors": rules.colors > 8 ? Math.ceil(rules.colors / 2) : rules.colors },
+      colors,
+    ),
     h("div", { class: "palette-actions" }, button("Erase", erase, { icon: "back" }), check),
   );
 
@@ -62,8 +78,14 @@ export function createComposer(live, onSubmit) {
 
   async function submit() {
     const code = draft.filter((digit) => digit !== null);
-    if (code.length < draft.length) toast(`Fill all ${draft.length} slots first.`);
-    else await onSubmit(code);
+    if (code.length < draft.length) return toast(`Fill all ${draft.length} slots first.`);
+    if (sent === draft) return;
+    const row = (sent = draft);
+    set(check, { "data-busy": true });
+    await onSubmit(code).catch(toastError);
+    if (sent !== row) return;
+    sent = null;
+    set(check, { "data-busy": false });
   }
 
   /** After typing, Enter must check the row, and not press whatever had the focus. */
@@ -78,7 +100,7 @@ export function createComposer(live, onSubmit) {
     else if (event.key === "Backspace" || event.key === "Delete") erase();
     else if (event.key === "ArrowLeft" && !isOnControl) moveTo(cursor - 1);
     else if (event.key === "ArrowRight" && !isOnControl) moveTo(cursor + 1);
-    else if (event.key === "Enter" && !isOnControl) check.click();
+    else if (event.key === "Enter" && !isOnControl) submit();
     else return;
     event.preventDefault();
     takeFocus();

@@ -20,7 +20,7 @@ export const mastermind = {
     "A secret code of coloured digits lies under the shield. Fill a row and check it.",
     "A black key peg means that one digit is right and in the right place.",
     "A white key peg means that one digit is right but in the wrong place. Key pegs never say which digit.",
-    "After six guesses you may ask for a hint, one for each guess.",
+    "From the sixth guess on, you may ask for one hint after each.",
   ],
   controls: [
     "Type digits, paste a whole code, or press the palette. The keys A to F stand for 10 to 15.",
@@ -54,7 +54,10 @@ export const mastermind = {
 
   outcome({ status, endReason, guesses, elapsedMs, secret }) {
     if (status === "WON") {
-      return { title: "Cracked it!", detail: `${count(guesses.length, "guess", "guesses")} in ${resultTime(elapsedMs)}.` };
+      return {
+        title: "Cracked it!",
+        detail: `${count(guesses.length, "guess", "guesses")} in ${resultTime(elapsedMs)}.`,
+      };
     }
     const title = { OUT_OF_GUESSES: "Out of guesses", TIMED_OUT: "Out of time" }[endReason ?? ""] ?? "Given up";
     return { title, detail: secret ? `The code was ${secret.join(" ")}.` : "The code shows when the race ends." };

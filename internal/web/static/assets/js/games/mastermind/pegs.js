@@ -35,6 +35,14 @@ export function keyPegs(feedback, codeLength) {
 }
 
 /**
+ * One key peg on its own, beside words that say what it means.
+ * @param {"black" | "white"} color
+ */
+export function keyPeg(color) {
+  return h("span", { class: "keys" }, h("i", { class: color }));
+}
+
+/**
  * Reads a code as people write it: `3141`, `3 1 4 1`, `3,1,4,1`, `a0f3` or `10 0 15 3`.
  * @param {string} text
  * @param {{ codeLength: number, colors: number }} rules

@@ -51,7 +51,12 @@ export function createReplay(secret, rules) {
     next.disabled = all.disabled = true;
   }
 
-  return h("div", { class: "stack" }, h("div", { class: "row bottom" }, labelled("Strategy", strategy), next, all), list);
+  return h(
+    "div",
+    { class: "stack" },
+    h("div", { class: "row bottom" }, labelled("Strategy", strategy), next, all),
+    list,
+  );
 }
 
 /**

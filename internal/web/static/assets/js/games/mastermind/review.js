@@ -89,7 +89,8 @@ function reviewedGuess({ guesses, rules }, review) {
         { class: "grade", "data-grade": grade },
         h("strong", {}, grade),
         h("span", { class: "meter", "--share": Math.min(share, 1) }),
-        review.bestExpectedBits > 0 && `${review.expectedBits.toFixed(1)} of ${review.bestExpectedBits.toFixed(1)} bits`,
+        review.bestExpectedBits > 0 &&
+          `${review.expectedBits.toFixed(1)} of ${review.bestExpectedBits.toFixed(1)} bits`,
       ),
       h("p", {}, remarks, grade !== "Best" && h("span", { class: "better" }, " Best was ", codePegs(review.bestGuess))),
     ),

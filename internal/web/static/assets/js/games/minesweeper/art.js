@@ -13,7 +13,14 @@ const shape = (d, fill) => svg("path", { d, fill });
 
 /** @type {(d: string, stroke: string, width: number) => SVGElement} */
 const line = (d, stroke, width) =>
-  svg("path", { d, stroke, fill: "none", "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round" });
+  svg("path", {
+    d,
+    stroke,
+    fill: "none",
+    "stroke-width": width,
+    "stroke-linecap": "round",
+    "stroke-linejoin": "round",
+  });
 
 /** @type {(cx: number, cy: number, r: number, fill: string) => SVGElement} */
 const dot = (cx, cy, r, fill) => svg("circle", { cx, cy, r, fill });
@@ -39,11 +46,14 @@ export function flag() {
 
 /** A great spotted woodpecker on a trunk. The style sheet moves its head. */
 export function woodpecker() {
-  const trunk = [
+  const trunk = svg(
+    "g",
+    {},
     shape("M4 0h24c-2 30 2 60 3 96H0C3 60 5 30 4 0z", "#7a5236"),
     line("M11 8v14M20 46v16M10 56v20M22 76v12", "#5d3c26", 2),
     dot(25, 29, 3.5, "#3a2416"),
-  ];
+    [dot(1, 6, 10, "#2f8a4c"), dot(29, 1, 10, "#2f8a4c"), dot(14, 2, 13, "#4cab5f")],
+  );
   const body = [
     shape("M50 68 33 94l9-1 22-18z", INK),
     line("M46 58H31M47 66l-15 3", "#d99a2b", 2.6),
@@ -62,5 +72,5 @@ export function woodpecker() {
     dot(56.5, 26, 2.4, INK),
     dot(55.8, 25.2, 0.8, CREAM),
   );
-  return picture("woodpecker", "0 0 86 96", trunk, body, head);
+  return picture("woodpecker", "-10 -12 96 108", trunk, body, head);
 }

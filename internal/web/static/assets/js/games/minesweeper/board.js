@@ -27,9 +27,17 @@ const SYMBOLS = {
 export function createBoard(live) {
   const { rows, columns } = live.game.rules;
   const lines = Array.from({ length: rows }, () =>
-    h("tr", {}, Array.from({ length: columns }, () => h("td", { tabindex: -1 }))),
+    h(
+      "tr",
+      {},
+      Array.from({ length: columns }, () => h("td", { tabindex: -1 })),
+    ),
   );
-  const grid = h("table", { role: "grid", "aria-label": "Tree bark", "--columns": columns, "--rows": rows }, h("tbody", {}, lines));
+  const grid = h(
+    "table",
+    { role: "grid", "aria-label": "Tree bark", "--columns": columns, "--rows": rows },
+    h("tbody", {}, lines),
+  );
   const bird = woodpecker();
   const speech = h("p", { class: "speech" });
   let tool = "peck";

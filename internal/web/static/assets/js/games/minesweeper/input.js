@@ -46,7 +46,8 @@ export function listenToGrid(grid, { press, flag }) {
   // Scrolling the board cancels the pointer.
   for (const type of ["pointerup", "pointercancel"]) grid.addEventListener(type, () => clearTimeout(holdTimer));
 
-  grid.addEventListener("click", (event) => wasHeld || onCell(event, press));
+  // Safari follows the context menu of a Control-click with a click.
+  grid.addEventListener("click", (event) => wasHeld || event.ctrlKey || onCell(event, press));
   grid.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     clearTimeout(holdTimer);

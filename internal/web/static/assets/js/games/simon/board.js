@@ -82,7 +82,8 @@ export function createBoard(live) {
   }
 
   live.watch((game, before) => {
-    if (game.round !== before?.round || game.pressed > presses.length) presses = game.colors?.slice(0, game.pressed) ?? [];
+    if (game.round !== before?.round || game.pressed > presses.length)
+      presses = game.colors?.slice(0, game.pressed) ?? [];
     const hasFailed = game.endReason === "WRONG_PRESS" || game.endReason === "TIMED_OUT";
     if (hasFailed && before?.status === "ACTIVE" && live.isMine) playMistake();
   });
@@ -103,7 +104,9 @@ function flashOf({ status, round, colors, playbackStartsAt, rules }) {
   if (status !== "ACTIVE" || !colors || !playbackStartsAt) return null;
   const position = -msUntil(playbackStartsAt) / rules.flashMs;
   const index = Math.floor(position);
-  return index >= 0 && index < colors.length && position - index >= GAP ? { id: `${round}:${index}`, pad: colors[index] } : null;
+  return index >= 0 && index < colors.length && position - index >= GAP
+    ? { id: `${round}:${index}`, pad: colors[index] }
+    : null;
 }
 
 /**

@@ -10,7 +10,11 @@ export const simon = {
   name: "Simon",
   tagline: "Watch, listen and repeat. It grows by one each round.",
   emblem: () =>
-    h("span", { class: "emblem emblem-grid", "aria-hidden": true }, [0, 1, 2, 3].map((pad) => h("i", { "data-pad": pad }))),
+    h(
+      "span",
+      { class: "emblem emblem-grid", "aria-hidden": true },
+      [0, 1, 2, 3].map((pad) => h("i", { "data-pad": pad })),
+    ),
   howToPlay: [
     "The pads light up in a sequence. Memorise it.",
     "Then press them in the same order. The ring in the middle shows the time left for each press.",
@@ -30,7 +34,7 @@ export const simon = {
   createBoard,
 
   describe: ({ startLength, pressLimitMs }) =>
-    `Starts with ${count(startLength, "colour")}, ${count(pressLimitMs / 1000, "second")} a press`,
+    `${count(startLength, "colour")} to start, ${count(pressLimitMs / 1000, "second")} a press`,
 
   gauges: ({ round, score }) => [
     ["Round", String(round)],

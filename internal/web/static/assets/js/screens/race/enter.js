@@ -43,7 +43,8 @@ export async function openHostDialog(kind, difficulty) {
       "div",
       { class: "fields" },
       field("Seats", { ...numeric, name: "maxPlayers", min: 2, max: 100, value: 8 }, "2 to 100"),
-      !kind.setsOwnLength && field("Minutes allowed", { ...numeric, name: "minutes", min: 1, max: 60, value: 10 }, "1 to 60"),
+      !kind.setsOwnLength &&
+        field("Minutes allowed", { ...numeric, name: "minutes", min: 1, max: 60, value: 10 }, "1 to 60"),
       field("List it among the open lobbies", { name: "isPublic", type: "checkbox" }),
     ),
     custom,
@@ -59,5 +60,7 @@ export async function openHostDialog(kind, difficulty) {
     return hostRace(kind, difficulty, isCustom ? rules : null, { maxPlayers, isPublic, timeLimitSeconds });
   }
 
-  openDialog(`Host ${kind.name}, ${difficultyName(difficulty).toLowerCase()}`, () => form(fields, "Open the lobby", create));
+  openDialog(`Host ${kind.name}, ${difficultyName(difficulty).toLowerCase()}`, () =>
+    form(fields, "Open the lobby", create),
+  );
 }

@@ -55,8 +55,14 @@ export function createLobby(initial, signal, onChange) {
 
 /** @param {Race} race */
 function calledOff({ isRated }) {
-  const reason = isRated ? "Nobody else came this time. Invite a friend, or race a bot." : "Its lobby closed before the start.";
-  return empty(h("h2", {}, "This race was called off"), h("p", {}, reason), h("a", { class: "button primary", href: "/races" }, "Find another"));
+  const reason = isRated
+    ? "Nobody else came this time. Invite a friend, or race a bot."
+    : "Its lobby closed before the start.";
+  return empty(
+    h("h2", {}, "This race was called off"),
+    h("p", {}, reason),
+    h("a", { class: "button primary", href: "/races" }, "Find another"),
+  );
 }
 
 /** @param {Race} race */
@@ -69,13 +75,21 @@ function welcome({ host, inviteCode }) {
   async function copy() {
     box.select();
     // The clipboard API is missing on plain-HTTP addresses, and may be refused anywhere.
-    const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
     toast(isCopied || document.execCommand("copy") ? "The link is copied." : "The link is selected. Copy it.");
   }
   return [
     h("h2", {}, "Send this link to a friend"),
     h("div", { class: "inline-form" }, box, button("Copy", copy, { icon: "copy" })),
-    h("p", { class: "muted" }, "Or read out the code ", h("strong", { class: "invite-code" }, inviteCode.replace(/.{5}(?!$)/g, "$& "))),
+    h(
+      "p",
+      { class: "muted" },
+      "Or read out the code ",
+      h("strong", { class: "invite-code" }, inviteCode.replace(/.{5}(?!$)/g, "$& ")),
+    ),
   ];
 }
 
@@ -94,9 +108,15 @@ function seatsOf({ entries, host, maxPlayers }, change) {
   }
 
   const taken = entries.map(({ player: seated }) => {
-    // A new name does not raise the race's version.
+    // One's own new name shows before the race is next read.
     const player = (isMe(seated) && currentPlayer()) || seated;
-    return h("li", {}, playerChip(player), player.id === host?.id && h("span", { class: "tag" }, "host"), control(player));
+    return h(
+      "li",
+      {},
+      playerChip(player),
+      player.id === host?.id && h("span", { class: "tag" }, "host"),
+      control(player),
+    );
   });
   const free = maxPlayers - entries.length;
   const vacancy = free > 0 && h("li", { class: "vacant" }, free === 1 ? "1 seat free" : `${free} seats free`);
@@ -126,7 +146,8 @@ function actionsOf(race, change) {
 
   const start = button("Start the race", () => change(races.startRace), { icon: "flag", look: "primary" });
   start.disabled = entries.length < 2;
-  const addBot = kindOf(race).hasBots && hasRoom && button("Add a bot", () => openBotDialog(race, change), { icon: "bot" });
+  const addBot =
+    kindOf(race).hasBots && hasRoom && button("Add a bot", () => openBotDialog(race, change), { icon: "bot" });
   return [
     h("div", { class: "row centre" }, start, addBot, leave),
     start.disabled && h("p", { class: "muted" }, "A race takes two or more."),
@@ -140,7 +161,11 @@ function actionsOf(race, change) {
 function openBotDialog({ rules }, change) {
   const fields = [
     labelled("Strategy", select(strategiesFor(/** @type {MastermindRules} */ (rules)), { name: "strategy" })),
-    field("Seconds a guess", { name: "secondsPerGuess", type: "number", min: 1, max: 120, value: 15, required: true }, "1 to 120"),
+    field(
+      "Seconds a guess",
+      { name: "secondsPerGuess", type: "number", min: 1, max: 120, value: 15, required: true },
+      "1 to 120",
+    ),
   ];
   openDialog("Add a bot", (close) => [
     h("p", { class: "muted" }, "Increasing digits plays as a person could. The others need about five guesses."),

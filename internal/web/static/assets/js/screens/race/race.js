@@ -1,6 +1,6 @@
 // A race from its lobby to its results, for its players and for spectators.
 
-import { call, games, isMe, races, subscribe } from "../../api/api.js";
+import { call, connection, games, isMe, races, subscribe } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
 import { gameHeading } from "../../games/heading.js";
 import { createTable } from "../../games/table.js";
@@ -10,7 +10,7 @@ import { button } from "../../ui/controls.js";
 import { fill, h, paint } from "../../ui/dom.js";
 import { difficultyName } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
-import { successive } from "../../ui/life.js";
+import { every, successive } from "../../ui/life.js";
 import { failure, loading, toastError } from "../../ui/notices.js";
 import { nameOf } from "../../ui/player.js";
 import { lookUp } from "../lookup.js";
@@ -18,6 +18,9 @@ import { createCountdown } from "./countdown.js";
 import { createLobby } from "./lobby.js";
 import { resultsOf } from "./results.js";
 import { createStandings } from "./standings.js";
+
+/** Players choose their names in the lobby, and a new name is no change to the race. */
+const NAMES_POLL_MS = 3000;
 
 /** @type {import("../../router.js").Screen} */
 export async function raceScreen(raceId, signal) {
@@ -38,8 +41,10 @@ export async function raceScreen(raceId, signal) {
   function accept(update) {
     // An equal version can still tell more, once the viewer has a seat.
     if (update.version < race.version) return;
+    const hasJustFinished = update.status === "FINISHED" && race.status !== "FINISHED";
     race = update;
     draw();
+    if (hasJustFinished) scrollTo(0, 0);
   }
 
   /** @param {Player} player */
@@ -73,7 +78,11 @@ export async function raceScreen(raceId, signal) {
 
     const other = game && watched !== mine && watched.player;
     const back = () => mine && button("Back to my board", () => watch(mine.player), { look: "small" });
-    paint(caption, other, () => other && h("p", { class: "watching" }, icon("eye"), h("span", {}, "Watching ", nameOf(other)), back()));
+    paint(
+      caption,
+      other,
+      () => other && h("p", { class: "watching" }, icon("eye"), h("span", {}, "Watching ", nameOf(other)), back()),
+    );
 
     const hasChat = Boolean(mine) && race.status !== "CANCELLED";
     paint(talk, hasChat, () => {
@@ -84,12 +93,20 @@ export async function raceScreen(raceId, signal) {
 
   draw();
   subscribe(races.raceUpdated, { signal, variables: () => ({ raceId }), next: accept, failed: toastError });
+  every(NAMES_POLL_MS, signal, () => {
+    if (race.status !== "LOBBY" || document.hidden || !connection.isOnline) return;
+    call(races.race, { raceId }).then((update) => update && accept(update), toastError);
+  });
 
   const title = `${kind.name} race`;
   const content = h(
     "div",
     { class: "play race" },
-    gameHeading(kind, `${difficultyName(race.difficulty)}${race.isRated ? ", rated" : ""}: ${kind.describe(race.rules)}`, title),
+    gameHeading(
+      kind,
+      `${difficultyName(race.difficulty)}${race.isRated ? ", rated" : ""}: ${kind.describe(race.rules)}`,
+      title,
+    ),
     h("div", { class: "stage" }, lobby.element, results, caption, table, countdown.element),
     h("aside", { class: "side", "aria-label": "Rivals" }, standings.element, talk),
   );

@@ -24,7 +24,13 @@ export function resultsOf(race, mine) {
         { "data-rank": entry.rank },
         avatar(entry.player),
         nameOf(entry.player),
-        h("div", { class: "plinth" }, h("strong", {}, ordinal(entry.rank ?? 1)), " ", h("small", {}, progressOf(race, entry).text)),
+        h(
+          "div",
+          { class: "plinth" },
+          h("strong", {}, ordinal(entry.rank ?? 1)),
+          " ",
+          h("small", {}, progressOf(race, entry).text),
+        ),
       ),
     );
 
@@ -41,13 +47,17 @@ export function resultsOf(race, mine) {
       "div",
       { class: "stack" },
       h("h2", {}, headline(winners, mine)),
-      rank !== null && winners.length > 0 && h("p", { class: "muted" }, `You came ${ordinal(rank)} of ${race.entries.length}.`),
+      rank !== null &&
+        winners.length > 0 &&
+        h("p", { class: "muted" }, `You came ${ordinal(rank)} of ${race.entries.length}.`),
       ratingChange !== null && h("p", { class: "badge" }, `Rating ${signed(ratingChange)}`),
       h(
         "div",
         { class: "row" },
         mine && button(race.rematch ? "Join the rematch" : "Rematch", rematch, { icon: "restart", look: "primary" }),
-        !mine && race.rematch && h("a", { class: "button primary", href: `/race/${race.rematch.id}` }, "Watch the rematch"),
+        !mine &&
+          race.rematch &&
+          h("a", { class: "button primary", href: `/race/${race.rematch.id}` }, "Watch the rematch"),
         h("a", { class: "button", href: "/races" }, "More races"),
       ),
     ),

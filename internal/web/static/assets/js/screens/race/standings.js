@@ -26,20 +26,26 @@ const ENDINGS = {
 export function createStandings(signal, onWatch) {
   const clock = h("span", { class: "tag", role: "timer" });
   const list = h("ul", { class: "standings", "aria-label": "Standings" });
-  const element = h("section", { class: "card" }, h("div", { class: "row spread" }, h("h2", {}, "Standings"), clock), list);
+  const element = h(
+    "section",
+    { class: "card standings-card" },
+    h("div", { class: "row spread" }, h("h2", {}, "Standings"), clock),
+    list,
+  );
   /** @type {Map<string, HTMLButtonElement>} */
   const rows = new Map();
   /** @type {string | null} */
   let endsAt = null;
 
   every(TICK_MS, signal, () => {
-    const text = endsAt && `${timeLeft(msUntil(endsAt))} left`;
-    paint(clock, text, () => text);
+    const text = endsAt && timeLeft(msUntil(endsAt));
+    paint(clock, text, () => text && [text, spoken(" left")]);
   });
 
   /** @param {Player} player */
   function rowOf(player) {
-    const row = rows.get(player.id) ?? h("button", { type: "button", class: "standing", onclick: () => onWatch(player) });
+    const row =
+      rows.get(player.id) ?? h("button", { type: "button", class: "standing", onclick: () => onWatch(player) });
     rows.set(player.id, row);
     return row;
   }
@@ -60,7 +66,9 @@ export function createStandings(signal, onWatch) {
       paint(list, order, () => entries.map(({ player }) => h("li", {}, rowOf(player))));
       for (const entry of entries) {
         const row = set(rowOf(entry.player), { "aria-pressed": entry === watched });
-        paint(row, [entry.player, entry.rank, entry.ratingChange, progressOf(race, entry).text], () => standing(race, entry));
+        paint(row, [entry.player, entry.rank, entry.ratingChange, progressOf(race, entry).text], () =>
+          standing(race, entry),
+        );
       }
     },
   };
@@ -95,7 +103,8 @@ function standing(race, entry) {
   const { player, rank, ratingChange, isWinner } = entry;
   const { text, picture } = progressOf(race, entry);
   // The first rank is gold only if it won something.
-  const medal = rank !== null && h("span", { class: "rank", "data-rank": rank === 1 && !isWinner ? null : rank }, ordinal(rank));
+  const medal =
+    rank !== null && h("span", { class: "rank", "data-rank": rank === 1 && !isWinner ? null : rank }, ordinal(rank));
   return [
     spoken("Watch "),
     h("span", { class: "standing-head" }, playerChip(player), " ", medal),
