@@ -100,7 +100,9 @@ func FuzzStoredState(f *testing.F) {
 			f.Add(uint8(i), []byte(stored))
 		}
 	}
-	f.Fuzz(func(t *testing.T, which uint8, stored []byte) { exercise(t, subjects[int(which)%len(subjects)], stored) })
+	f.Fuzz(func(t *testing.T, which uint8, stored []byte) {
+		exercise(t, subjects[int(which)%len(subjects)], stored)
+	})
 }
 
 // jsonValue matches a value that holds no other, or a list of those.
