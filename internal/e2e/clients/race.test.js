@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 
 import { startServer } from "../support/server.js";
-import { waitFor } from "../support/wait.js";
+import { patience, waitFor } from "../support/wait.js";
 import { drivers, newSession } from "./drivers.js";
 import { CREATE_RACE, GUESS, JOIN_RACE, SIGN_IN, SIGN_UP, START_RACE, WATCH_RACE } from "./operations.js";
 import { newer } from "./setup/newer.js";
@@ -58,7 +58,7 @@ class Player {
 }
 
 // One race, in steps. Each client subscribes once, and must recover by itself.
-describe("Apollo Client, urql, graphql-ws and graphql-sse in one race", () => {
+describe("Apollo Client, urql, graphql-ws and graphql-sse in one race", { timeout: 2 * patience }, () => {
   let server;
   let players = [];
   const each = (action) => Promise.all(players.map(action));

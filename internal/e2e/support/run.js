@@ -27,7 +27,13 @@ if (files.length === 0) {
  */
 function passes(paths, concurrency) {
   if (paths.length === 0) return true;
-  const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${concurrency}`, "--test-timeout=600000"];
+  const flags = [
+    "--test",
+    "--test-reporter=spec",
+    `--test-concurrency=${concurrency}`,
+    "--test-timeout=600000",
+    "--test-force-exit", // A failed test can leave a client that reconnects for ever.
+  ];
   return spawnSync(process.execPath, [...flags, ...options, ...paths], { cwd: root, stdio: "inherit" }).status === 0;
 }
 

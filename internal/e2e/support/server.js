@@ -135,4 +135,4 @@ function environment() {
 }
 
 // Left alone, these signals end Node without its exit handlers.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
