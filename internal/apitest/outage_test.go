@@ -50,6 +50,7 @@ func newCable(t *testing.T, databaseURL string) *cable {
 		Scheme: "postgres", User: url.UserPassword(config.User, config.Password),
 		Host: listener.Addr().String(), Path: config.Database, RawQuery: "sslmode=prefer",
 	}
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
 	c := &cable{url: through.String()}
 	var work sync.WaitGroup
 	work.Go(func() {
@@ -58,7 +59,7 @@ func newCable(t *testing.T, databaseURL string) *cable {
 			if err != nil {
 				return
 			}
-			far, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port))
+			far, err := net.Dial(network, address)
 			if err != nil || !c.keep(near, far) {
 				near.Close()
 				continue
