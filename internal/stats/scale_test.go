@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -127,6 +128,21 @@ func TestPlansMadeOnTinyTablesReadNoMoreOnceTheyGrow(t *testing.T) {
 	}
 }
 
+// reportMedian runs a benchmark's loop. Other work on the machine moves the
+// median less than the mean.
+func reportMedian(b *testing.B, work func()) time.Duration {
+	var times []time.Duration
+	for b.Loop() {
+		start := time.Now()
+		work()
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	median := times[len(times)/2]
+	b.ReportMetric(median.Seconds()*1000, "median-ms")
+	return median
+}
+
 // BenchmarkLeaderboard times each read with 100,000 players and with a million,
 // while a busy second's changes wait to be folded.
 func BenchmarkLeaderboard(b *testing.B) {
@@ -150,10 +166,7 @@ func BenchmarkLeaderboard(b *testing.B) {
 			for _, name := range []string{"top", "deep", "me"} {
 				label := fmt.Sprintf("%s/%s", board.metric, name)
 				b.Run(fmt.Sprintf("%d/%s", size, label), func(b *testing.B) {
-					for b.Loop() {
-						reads[name]()
-					}
-					each := b.Elapsed() / time.Duration(b.N)
+					each := reportMedian(b, reads[name])
 					if size == 100_000 {
 						small[label] = each
 					} else if small[label] > 0 {
@@ -181,11 +194,11 @@ func BenchmarkWatchers(b *testing.B) {
 				watches = append(watches, watch{board, player})
 			}
 			b.Run(fmt.Sprintf("%s/%d", board.metric, watchers), func(b *testing.B) {
-				for b.Loop() {
+				reportMedian(b, func() {
 					if _, err := f.readWatched(b.Context(), watches); err != nil {
 						b.Fatal(err)
 					}
-				}
+				})
 			})
 		}
 	}
