@@ -26,7 +26,7 @@ type Leaderboard struct {
 	mu sync.Mutex
 	// later holds the reads of later pages, so that watchers who follow one
 	// cursor share one read.
-	later map[page.Key]func() (*snapshot, error)
+	later map[place]func() (*snapshot, error)
 }
 
 // Entry is the schema's LeaderboardEntry.
@@ -64,7 +64,7 @@ func (s *Service) leaderboard(ctx context.Context, b board, viewers []uuid.UUID)
 	if err != nil {
 		return nil, err
 	}
-	return &Leaderboard{ID: b.id(), service: s, board: b, first: first, later: map[page.Key]func() (*snapshot, error){}}, nil
+	return &Leaderboard{ID: b.id(), service: s, board: b, first: first, later: map[place]func() (*snapshot, error){}}, nil
 }
 
 // Entries returns a page, best first.
@@ -89,11 +89,13 @@ func (l *Leaderboard) Entries(ctx context.Context, first int, after *string) (*p
 // runAfter returns enough entries for a page that follows a cursor. It takes
 // them from the first snapshot if it can, where they agree with Me.
 func (l *Leaderboard) runAfter(ctx context.Context, request page.Request) ([]*Entry, error) {
-	after := *request.After
-	for i, entry := range l.first.run {
-		if rest := l.first.run[i+1:]; l.cursor(entry) == after && (len(rest) >= request.Limit() || len(l.first.run) < runLength) {
-			return rest, nil
-		}
+	after := place{int32(request.After.Value), request.After.At, request.After.ID}
+	rest := l.first.run
+	for len(rest) > 0 && !after.precedes(rest[0]) {
+		rest = rest[1:]
+	}
+	if isWholeBoard := len(l.first.run) < runLength; isWholeBoard || len(rest) >= request.Limit() {
+		return rest, nil
 	}
 
 	l.mu.Lock()
@@ -103,7 +105,7 @@ func (l *Leaderboard) runAfter(ctx context.Context, request page.Request) ([]*En
 			// Other watchers may be waiting, so this one's leaving must not end it.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
 			defer cancel()
-			return l.service.readSnapshot(ctx, l.board, &place{int32(after.Value), after.At, after.ID}, nil)
+			return l.service.readSnapshot(ctx, l.board, &after, nil)
 		})
 		l.later[after] = read
 	}

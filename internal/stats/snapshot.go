@@ -1,6 +1,8 @@
 package stats
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -41,6 +43,15 @@ type place struct {
 	sortKey    int32
 	achievedAt time.Time
 	playerID   uuid.UUID
+}
+
+// precedes must agree with the ORDER BY below.
+func (p place) precedes(entry *Entry) bool {
+	return cmp.Or(
+		cmp.Compare(int(p.sortKey), entry.sortKey),
+		p.achievedAt.Compare(entry.AchievedAt),
+		bytes.Compare(p.playerID[:], entry.Player.ID[:]),
+	) < 0
 }
 
 // readSnapshot reads the run that follows a place, or the top if after is nil,
