@@ -17,6 +17,7 @@ import (
 )
 
 //go:generate go tool gqlgen generate
+//go:generate gofmt -w -r "graphql.MarshalSliceConcurrently -> marshalList" exec
 
 // Resolver holds the services that answer the schema.
 type Resolver struct {

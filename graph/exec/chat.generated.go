@@ -253,7 +253,7 @@ func (ec *executionContext) marshalNChatMessage2githubᚗcomᚋmastermind�
 }
 
 func (ec *executionContext) marshalNChatMessage2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋchatᚐMessageᚄ(ctx context.Context, sel ast.SelectionSet, v []chat.Message) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNChatMessage2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋchatᚐMessage(ctx, sel, v[i])

@@ -1273,7 +1273,7 @@ func (ec *executionContext) _RaceEntry(ctx context.Context, sel ast.SelectionSet
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNRace2ᚕᚖgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceᚄ(ctx context.Context, sel ast.SelectionSet, v []*play.Race) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRace2ᚖgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRace(ctx, sel, v[i])
@@ -1309,7 +1309,7 @@ func (ec *executionContext) marshalNRaceEdge2githubᚗcomᚋmastermindᚋma
 }
 
 func (ec *executionContext) marshalNRaceEdge2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []page.Edge[*play.Race]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRaceEdge2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋpageᚐEdge(ctx, sel, v[i])
@@ -1329,7 +1329,7 @@ func (ec *executionContext) marshalNRaceEntry2githubᚗcomᚋmastermindᚋm
 }
 
 func (ec *executionContext) marshalNRaceEntry2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []play.RaceEntry) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRaceEntry2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceEntry(ctx, sel, v[i])
@@ -1392,7 +1392,7 @@ func (ec *executionContext) marshalORaceStatus2ᚕgithubᚗcomᚋmastermind
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRaceStatus2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋplayᚐRaceStatus(ctx, sel, v[i])

@@ -1127,7 +1127,7 @@ func (ec *executionContext) marshalNGuessCount2githubᚗcomᚋmastermindᚋ
 }
 
 func (ec *executionContext) marshalNGuessCount2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐGuessCountᚄ(ctx context.Context, sel ast.SelectionSet, v []stats.GuessCount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNGuessCount2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐGuessCount(ctx, sel, v[i])
@@ -1163,7 +1163,7 @@ func (ec *executionContext) marshalNLeaderboardEdge2githubᚗcomᚋseedᚑ738386
 }
 
 func (ec *executionContext) marshalNLeaderboardEdge2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []page.Edge[*stats.Entry]) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLeaderboardEdge2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋpageᚐEdge(ctx, sel, v[i])
@@ -1179,7 +1179,7 @@ func (ec *executionContext) marshalNLeaderboardEdge2ᚕgithubᚗcomᚋseedᚑ738
 }
 
 func (ec *executionContext) marshalNLeaderboardEntry2ᚕᚖgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*stats.Entry) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLeaderboardEntry2ᚖgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋstatsᚐEntry(ctx, sel, v[i])
