@@ -46,7 +46,8 @@ test("a newcomer wins with no form, makes the top ten, and gets a review and sta
   const steps = page.getByRole("list", { name: "The solver's steps" });
   await press(page, "Next step");
   await steps.getByRole("img", { name: "0 0 0 0" }).waitFor();
-  await press(page, "Show all");
+  // The first step is the last if the code was 0000.
+  if (await button(page, "Show all").isEnabled()) await press(page, "Show all");
   await steps.getByRole("img", { name: turns.at(-1).code.join(" ") }).waitFor();
 
   const [commitment, opened] = await page.locator(".proof code").allTextContents();

@@ -106,7 +106,7 @@ test("an open lobby is found in the list, and its players get the same Minesweep
   const ada = await site.visit(t, "/races");
   await press(ada.getByRole("region", { name: "Minesweeper" }), "Host");
   await answerDialog(ada, { "List it among the open lobbies": true }, "Open the lobby");
-  const bob = await site.visit(t, "/races");
+  const bob = await site.visit(t, "/races", { viewport: PHONE });
   await press(bob, "Join");
   await press(ada, "Start the race");
 
@@ -157,6 +157,18 @@ test("markup in a name and in chat stays text", async (t) => {
   }
   await say(author, text);
   await showsOnlyText();
+});
+
+test("the invite link is copied where the browser has no clipboard API, as on a plain-HTTP network", async (t) => {
+  const page = await site.visit(t, "/races");
+  const link = await host(page, "Boggle");
+  await page.evaluate(() => {
+    delete Navigator.prototype.clipboard;
+    document.addEventListener("copy", () => (window.copied = getSelection().toString()));
+  });
+  await press(page, "Copy");
+  await see(page, "The link is copied.");
+  assert.equal(await page.evaluate(() => window.copied), link);
 });
 
 test("a race of a hundred fits the API's limits", async (t) => {

@@ -46,7 +46,7 @@ export function useSite(flags = []) {
         reducedMotion: "reduce",
         ...options,
       });
-      context.setDefaultTimeout(Number(process.env.TEST_PATIENCE_MS ?? patience));
+      context.setDefaultTimeout(patience);
       const errors = [];
       context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().stack));

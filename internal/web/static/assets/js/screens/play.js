@@ -35,6 +35,7 @@ export async function playScreen(slug, signal) {
 class SoloPlay {
   /** @type {LiveGame<Game> | null} */
   #live = null;
+  #lastAdjustment = Promise.resolve();
   #stage = h("div", { class: "stage" });
   #description = h("p", { class: "muted" });
   #rankingTitle = h("h2");
@@ -103,8 +104,13 @@ class SoloPlay {
 
   /** @param {Partial<Setup>} change */
   #adjust(change) {
-    const setup = { ...this.setup, ...change };
-    this.#replace(setup, () => this.#offer(setup)).catch(toastError);
+    // Arrow keys can run through the difficulties faster than games are dealt.
+    this.#lastAdjustment = this.#lastAdjustment
+      .then(() => {
+        const setup = { ...this.setup, ...change };
+        return this.#replace(setup, () => this.#offer(setup));
+      })
+      .catch(toastError);
   }
 
   /**

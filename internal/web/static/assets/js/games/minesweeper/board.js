@@ -111,17 +111,26 @@ export function createBoard(live) {
   ];
   const tools = choice("A press will", toolNames, tool, (chosen) => (tool = chosen));
 
+  const bark = h("div", { class: "bark" }, grid);
+
+  /** On a board wider than the screen, a race's opening may be out of sight. */
+  function scrollToOpening() {
+    const open = /** @type {NodeListOf<HTMLElement>} */ (grid.querySelectorAll("[data-look=open-0]"));
+    if (open.length > 0) bark.scrollLeft = open[open.length >> 1].offsetLeft - bark.clientWidth / 2;
+  }
+
   live.watch((game, before) => {
     for (let row = 0; row < rows; row++) for (let column = 0; column < columns; column++) drawCell(row, column);
     set(bird, { "data-status": game.status });
     speech.textContent = remark(game);
     tools.hidden = !live.canPlay;
+    if (!before || before.status === "WAITING") requestAnimationFrame(scrollToOpening);
     const opened = before ? before.cellsLeft - game.cellsLeft : 0;
     if (opened > 1 && live.canPlay) announce(`Opened ${opened} patches.`);
   });
 
   const perch = h("div", { class: "perch" }, bird, speech, tools);
-  return h("div", { class: "minesweeper" }, perch, h("div", { class: "bark" }, grid));
+  return h("div", { class: "minesweeper" }, perch, bark);
 }
 
 /** @param {MinesweeperGame} game */

@@ -28,6 +28,9 @@ export function createCountdown(signal) {
       if (next && !startsAt) {
         announce("The race is about to start.");
         scrollTo(0, 0);
+        // The first keys of the race are for the board, and not for a chat line left empty.
+        const focused = document.activeElement;
+        if (focused instanceof HTMLInputElement && focused.value === "") focused.blur();
       }
       if (startsAt && race.status === "RUNNING") announce("Go!");
       startsAt = next;

@@ -17,6 +17,7 @@ import { nameForm } from "../account.js";
 /** @typedef {(operation: Operation<Race>, variables?: Record<string, unknown>) => Promise<void>} Change */
 
 const TICK_MS = 250;
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 /**
  * @param {Race} initial
@@ -90,6 +91,12 @@ function welcome({ host, inviteCode }) {
       "Or read out the code ",
       h("strong", { class: "invite-code" }, inviteCode.replace(/.{5}(?!$)/g, "$& ")),
     ),
+    LOOPBACK.includes(location.hostname) &&
+      h(
+        "p",
+        { class: "muted footnote" },
+        "This address works on this computer only, so try it in a private window. To play across your network, serve with --addr :8080 and open this page by the computer's own address.",
+      ),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Everyone's progress, live. Rows keep their places while the race runs, so
 // that nothing moves under a pointer, and are sorted by rank at its end.
 
-import { msUntil } from "../../api/api.js";
+import { isMe, msUntil } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
 import { h, paint, set, spoken } from "../../ui/dom.js";
 import { ordinal, resultTime, timeLeft } from "../../ui/format.js";
@@ -65,7 +65,7 @@ export function createStandings(signal, onWatch) {
       const order = entries.map(({ player }) => player.id);
       paint(list, order, () => entries.map(({ player }) => h("li", {}, rowOf(player))));
       for (const entry of entries) {
-        const row = set(rowOf(entry.player), { "aria-pressed": entry === watched });
+        const row = set(rowOf(entry.player), { "aria-pressed": entry === watched, "data-mine": isMe(entry.player) });
         paint(row, [entry.player, entry.rank, entry.ratingChange, progressOf(race, entry).text], () =>
           standing(race, entry),
         );
