@@ -80,6 +80,7 @@ type Server struct {
 	connections   *limit.Quota
 	subscriptions *limit.Quota
 	inFlight      atomic.Int64
+	turns         turns
 
 	peers    *peers
 	sockets  sync.WaitGroup
@@ -109,6 +110,7 @@ func New(config Config) (*Server, error) {
 		preparer:  operation.NewPreparer(config.Schema.Schema()),
 		origins:   origins,
 		proxies:   proxies,
+		turns:     newTurns(),
 		outageLog: rate.Sometimes{Interval: 10 * time.Second},
 	}
 	if config.NoRateLimit {

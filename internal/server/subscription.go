@@ -31,6 +31,8 @@ type subscription struct {
 	// events is the resolver's channel, and stop ends its context.
 	events reflect.Value
 	stop   context.CancelFunc
+	// wasLarge describes the last result, as a guess at the next.
+	wasLarge bool
 }
 
 // subscribe takes a subscription's places in the quotas. The caller must follow it.
@@ -72,6 +74,7 @@ func (sub *subscription) follow(ctx context.Context, send func(result)) (last re
 		}
 		aside(func() {
 			r := outlastOutage(ctx, func() result { return sub.resolve(ctx, event) })
+			sub.wasLarge = len(r.data) >= largeResult
 			if ctx.Err() == nil {
 				s.metrics.events.Inc()
 				send(r)
@@ -106,6 +109,9 @@ func (sub *subscription) open(ctx context.Context) result {
 
 // resolve executes the operation over a channel that holds just one event.
 func (sub *subscription) resolve(ctx context.Context, event reflect.Value) result {
+	if sub.wasLarge {
+		defer sub.server.turns.take(ctx)()
+	}
 	ctx, cancel := context.WithTimeout(ctx, sub.server.limits.CallTimeout)
 	defer cancel()
 	only := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, event.Type()), 1)

@@ -1,0 +1,24 @@
+package server
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestLargeResultsTakeTurnsAndAStuckOneLosesItsTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		one, start := make(turns, 1), time.Now()
+		one.take(t.Context())()
+		stuck := one.take(t.Context())
+		if waited := time.Since(start); waited != 0 {
+			t.Errorf("a free turn took %v", waited)
+		}
+		done := one.take(t.Context())
+		stuck()
+		if waited := time.Since(start); waited != longestTurn || len(one) != 1 {
+			t.Errorf("waited %v, and %d turns are taken", waited, len(one))
+		}
+		done()
+	})
+}
