@@ -44,9 +44,11 @@ export const boggle = {
     const round = rounds.at(-1);
     const isRunning = status === "ACTIVE" && round?.score === null;
     const until = isRunning ? round.endsAt : status === "ACTIVE" && nextRoundAt;
+    // This page's clock can be a moment behind the server's.
+    const wholeMs = 1000 * (isRunning ? rules.roundSeconds : rules.breakSeconds);
     /** @type {[string, string][]} */
     const readings = [
-      [until && !isRunning ? "Next round" : "Time left", until ? timeLeft(msUntil(until)) : "–"],
+      [until && !isRunning ? "Next round" : "Time left", until ? timeLeft(Math.min(msUntil(until), wholeMs)) : "–"],
       ["Score", String(score)],
     ];
     if (rules.rounds > 1) readings.push(["Round", `${Math.max(rounds.length, 1)} of ${rules.rounds}`]);

@@ -58,6 +58,8 @@ export function createBoard(live) {
     askHint.hidden = !game.hintAvailable;
     tray.hidden = legend.hidden = !live.isMine || live.isOver;
 
+    if (before?.hints && game.hints && game.hints.length > before.hints.length)
+      hints.scrollIntoView({ block: "nearest" });
     if (!before || game.guesses.length === before.guesses.length) return;
     composer.clear();
     const last = game.guesses.at(-1);
