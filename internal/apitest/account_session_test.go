@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -194,7 +195,7 @@ func TestOnlyGuestsWhoCannotReturnAndNeverPlayedAreCleanedUp(t *testing.T) {
 		if err := errors.Join(app.Chat.Sweep(t.Context()), app.Accounts.CleanUp(t.Context())); err != nil {
 			t.Fatal(err)
 		}
-		want := append(others, staying...)
+		want := slices.Concat(others, staying)
 		if all, wanted := countRows(app, `players`), countRows(app, `players WHERE id = any($1)`, want); all != len(want) || wanted != all {
 			t.Fatalf("%d players are left, with %d of the %d who should be", all, wanted, len(want))
 		}
