@@ -22,7 +22,7 @@ func (r *boggleGameResolver) Player(ctx context.Context, obj *boggle.View) (*acc
 }
 
 func (r *boggleGameResolver) Race(ctx context.Context, obj *boggle.View) (*play.Race, error) {
-	return loadOptional(ctx, r.loaders(ctx).races, obj.RaceID)
+	return r.loadRace(ctx, obj.RaceID, obj.ViewerID)
 }
 
 func (r *mutationResolver) StartBoggle(ctx context.Context, difficulty game.Difficulty, rules *boggle.RulesInput) (*boggle.View, error) {

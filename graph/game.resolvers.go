@@ -33,8 +33,7 @@ func (r *mutationResolver) Undo(ctx context.Context, gameID uuid.UUID, moveNumbe
 }
 
 func (r *queryResolver) Game(ctx context.Context, id uuid.UUID) (game.View, error) {
-	games, err := r.Engine.Games(ctx, []uuid.UUID{id})
-	return games[id], err
+	return r.Engine.Game(ctx, id)
 }
 
 func (r *queryResolver) Preset(ctx context.Context, kind game.Kind, difficulty game.Difficulty) (game.Rules, error) {

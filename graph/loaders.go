@@ -24,7 +24,7 @@ type loaders struct {
 	once       sync.Once
 	players    *dataloadgen.Loader[uuid.UUID, *account.Player]
 	games      *dataloadgen.Loader[uuid.UUID, game.View]
-	races      *dataloadgen.Loader[uuid.UUID, *play.Race]
+	races      *dataloadgen.Loader[play.RaceKey, *play.Race]
 	statistics *dataloadgen.Loader[stats.Key, *stats.Statistics]
 }
 
@@ -56,11 +56,10 @@ func newLoader[K comparable, V any](fetch func(context.Context, []K) (map[K]V, e
 	return dataloadgen.NewMappedLoader(fetch, dataloadgen.WithWait(loaderWait), dataloadgen.WithoutCache())
 }
 
-// loadOptional returns nil for a nil id.
-func loadOptional[V any](ctx context.Context, loader *dataloadgen.Loader[uuid.UUID, V], id *uuid.UUID) (V, error) {
+// loadRace follows a view's link to a race, which may be nil.
+func (r *Resolver) loadRace(ctx context.Context, id *uuid.UUID, viewerID uuid.UUID) (*play.Race, error) {
 	if id == nil {
-		var none V
-		return none, nil
+		return nil, nil
 	}
-	return loader.Load(ctx, *id)
+	return r.loaders(ctx).races.Load(ctx, play.RaceKey{ID: *id, ViewerID: viewerID})
 }

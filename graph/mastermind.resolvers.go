@@ -22,7 +22,7 @@ func (r *mastermindGameResolver) Player(ctx context.Context, obj *mastermind.Vie
 }
 
 func (r *mastermindGameResolver) Race(ctx context.Context, obj *mastermind.View) (*play.Race, error) {
-	return loadOptional(ctx, r.loaders(ctx).races, obj.RaceID)
+	return r.loadRace(ctx, obj.RaceID, obj.ViewerID)
 }
 
 func (r *mutationResolver) StartMastermind(ctx context.Context, difficulty game.Difficulty, rules *mastermind.RulesInput, isPractice bool) (*mastermind.View, error) {

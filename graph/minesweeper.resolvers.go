@@ -22,7 +22,7 @@ func (r *minesweeperGameResolver) Player(ctx context.Context, obj *minesweeper.V
 }
 
 func (r *minesweeperGameResolver) Race(ctx context.Context, obj *minesweeper.View) (*play.Race, error) {
-	return loadOptional(ctx, r.loaders(ctx).races, obj.RaceID)
+	return r.loadRace(ctx, obj.RaceID, obj.ViewerID)
 }
 
 func (r *mutationResolver) StartMinesweeper(ctx context.Context, difficulty game.Difficulty, rules *minesweeper.RulesInput, isPractice bool) (*minesweeper.View, error) {

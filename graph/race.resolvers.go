@@ -59,8 +59,7 @@ func (r *mutationResolver) Rematch(ctx context.Context, raceID uuid.UUID) (*play
 }
 
 func (r *queryResolver) Race(ctx context.Context, id uuid.UUID) (*play.Race, error) {
-	races, err := r.Engine.Races(ctx, []uuid.UUID{id})
-	return races[id], err
+	return r.Engine.Race(ctx, id)
 }
 
 func (r *queryResolver) RaceByInviteCode(ctx context.Context, inviteCode string) (*play.Race, error) {
@@ -72,7 +71,7 @@ func (r *queryResolver) OpenRaces(ctx context.Context, kind *game.Kind, first in
 }
 
 func (r *raceResolver) Rematch(ctx context.Context, obj *play.Race) (*play.Race, error) {
-	return loadOptional(ctx, r.loaders(ctx).races, obj.RematchID)
+	return r.loadRace(ctx, obj.RematchID, obj.ViewerID)
 }
 
 func (r *subscriptionResolver) RaceUpdated(ctx context.Context, raceID uuid.UUID) (<-chan *play.Race, error) {

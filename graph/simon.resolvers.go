@@ -30,7 +30,7 @@ func (r *simonGameResolver) Player(ctx context.Context, obj *simon.View) (*accou
 }
 
 func (r *simonGameResolver) Race(ctx context.Context, obj *simon.View) (*play.Race, error) {
-	return loadOptional(ctx, r.loaders(ctx).races, obj.RaceID)
+	return r.loadRace(ctx, obj.RaceID, obj.ViewerID)
 }
 
 func (r *Resolver) SimonGame() exec.SimonGameResolver { return &simonGameResolver{r} }

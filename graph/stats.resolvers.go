@@ -23,7 +23,10 @@ func (r *leaderboardResolver) Me(ctx context.Context, obj *stats.Leaderboard) (*
 }
 
 func (r *leaderboardEntryResolver) Game(ctx context.Context, obj *stats.Entry) (game.View, error) {
-	return loadOptional(ctx, r.loaders(ctx).games, obj.GameID)
+	if obj.GameID == nil {
+		return nil, nil
+	}
+	return r.loaders(ctx).games.Load(ctx, *obj.GameID)
 }
 
 func (r *playerResolver) Statistics(ctx context.Context, obj *account.Player, kind game.Kind, difficulty *game.Difficulty) (*stats.Statistics, error) {

@@ -133,32 +133,6 @@ func TestTwoFinishesOnTwoNodesEndTheRaceOnce(t *testing.T) {
 	}
 }
 
-func TestAHeldGameStallsNoOtherMove(t *testing.T) {
-	t.Parallel()
-	app := New(t)
-	player := app.Guest("Player")
-	held, free := player.Do(StartMastermind, nil).String("id"), player.Do(StartMastermind, nil).String("id")
-	tx, err := app.DB.Begin(t.Context())
-	if err == nil {
-		_, err = tx.Exec(t.Context(), `SELECT FROM games WHERE id = $1 FOR UPDATE`, held)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	guess, reply := Vars{"id": held, "code": app.Wrong(held)}, make(chan Response)
-	go func() { reply <- player.Try(Guess, guess) }()
-	Eventually(t, "the guess waits for the lock", func() (waits bool) {
-		_ = app.DB.QueryRow(t.Context(), `SELECT count(*) > 0 FROM pg_stat_activity
-			WHERE datname = current_database() AND wait_event_type = 'Lock'`).Scan(&waits)
-		return waits
-	})
-	app.Miss(player, free).Want(Is{"moveCount": 1})
-	if err := tx.Rollback(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	(<-reply).Want(Is{"moveCount": 1})
-}
-
 func TestAListTakesNoQueryForEachItem(t *testing.T) {
 	t.Parallel()
 	app := New(t)

@@ -116,7 +116,7 @@ func TestARematchIsOneLobbyWithTheSameSettings(t *testing.T) {
 	t.Parallel()
 	app := New(t)
 	players := []*Client{app.Guest("A"), app.AddNode().Guest("B"), app.Guest("C")}
-	race := app.Running(Vars{"kind": "MASTERMIND", "difficulty": "HARD", "maxPlayers": 3, "timeLimitSeconds": 60}, players...)
+	race := app.Running(Vars{"kind": "MASTERMIND", "difficulty": "HARD", "maxPlayers": 3, "timeLimitSeconds": 60, "isPublic": true}, players...)
 	id := Vars{"id": race.ID}
 	players[0].Fail(fault.TooEarly, askRematch, id)
 	app.Clock.Advance(time.Minute)
@@ -126,6 +126,7 @@ func TestARematchIsOneLobbyWithTheSameSettings(t *testing.T) {
 
 	left := players[2].Do(askRematch, id).Want(Is{
 		"status": "LOBBY", "host.id": players[2].ID, "difficulty": "HARD", "maxPlayers": 3, "timeLimitSeconds": 60,
+		"isPublic": false,
 	}).String("id")
 	updates.Next().Want(Is{"rematch.id": left})
 	players[2].Do(LeaveRace, Vars{"id": left})
@@ -165,4 +166,15 @@ func TestEachMutationOfARequestShowsItsOwnOutcome(t *testing.T) {
 		b: guess(gameId: $id, code: $code) { race { myGame { moveCount } } } }`,
 		Vars{"id": race.Games[0], "code": app.Wrong(race.Games[0])},
 	).Want(Is{"a.race.myGame.moveCount": 1, "b.race.myGame.moveCount": 2})
+}
+
+func TestANewSessionSeesItsRacesAsTheirPlayer(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	player := app.Guest("Player")
+	race := app.Running(nil, player, app.Guest("Rival"))
+	player.Token = "expired"
+	player.Do(`mutation($token: String!) { refreshSession(refreshToken: $token) {
+		account { games { nodes { race { inviteCode myGame { id } } } } } } }`, Vars{"token": player.RefreshToken},
+	).Get("account.games.nodes.0.race").Want(Is{"inviteCode": race.InviteCode, "myGame.id": race.Games[0]})
 }

@@ -102,8 +102,12 @@ func (c *crowd) play(player *apitest.Client, id string, rules vars, random *rand
 			wanted -= min(len(a.moves), 1)
 		} else {
 			next.vars["id"] = id
-			game = c.call(player, `mutation($id: ID!, `+next.header+`) { `+next.field+` { ... on Game { `+anyGame+` } } }`,
-				next.vars, fault.GameOver, fault.TooEarly)
+			query := `mutation($id: ID!, ` + next.header + `) { ` + next.field + ` { ... on Game { ` + anyGame + ` } } }`
+			// A node seldom dies between a commit and its reply, so some replies are dropped here.
+			if random.IntN(10) == 0 {
+				c.call(player, query, next.vars, fault.GameOver, fault.TooEarly)
+			}
+			game = c.call(player, query, next.vars, fault.GameOver, fault.TooEarly)
 		}
 		if next == nil || game.Code() != "" {
 			time.Sleep(100 * time.Millisecond)

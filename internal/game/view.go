@@ -31,6 +31,9 @@ type Header struct {
 	FinishedAt  *time.Time
 	ElapsedMs   int
 	Deadline    *time.Time
+
+	// ViewerID is the player that the view is for, or uuid.Nil for anyone.
+	ViewerID uuid.UUID
 }
 
 // Head makes every struct that embeds a Header a View.

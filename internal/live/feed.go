@@ -18,14 +18,17 @@ type Key interface {
 	String() string
 }
 
-// Source says how to read one kind of topic. Both reads leave out the keys that
+// Source says how to read one kind of topic. The reads leave out the keys that
 // do not exist.
 type Source[K Key, T any] struct {
 	// Name tells the feeds apart in notifications. It holds no space or colon.
 	Name string
 	// Read returns the newest values. All subscribers share them, and none may
-	// change them.
+	// change them. Values that come with an error are still delivered.
 	Read func(ctx context.Context, keys []K) (map[K]T, error)
+	// First, if set, replaces Read for a new subscriber's first value. It holds up
+	// nobody else, so it may wait for a topic that Read would leave out for now.
+	First func(ctx context.Context, keys []K) (map[K]T, error)
 	// Version returns a value's version, which rises with every change, and
 	// Versions returns the stored ones more cheaply than Read could. If both are
 	// nil, watched topics are read and offered again once a second.
@@ -57,6 +60,9 @@ type topic[K Key, T any] struct {
 
 // NewFeed adds a feed to a hub that is not yet running.
 func NewFeed[K Key, T any](hub *Hub, source Source[K, T]) *Feed[K, T] {
+	if source.First == nil {
+		source.First = source.Read
+	}
 	f := &Feed[K, T]{
 		hub:     hub,
 		source:  source,
@@ -150,6 +156,11 @@ func (f *Feed[K, T]) takeStale() (ready []*topic[K, T], next time.Time) {
 }
 
 func (f *Feed[K, T]) refresh(ctx context.Context, topics []*topic[K, T]) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.hub.logger.Error("panic in a feed", "feed", f.source.Name, "cause", cause)
+		}
+	}()
 	values, err := readTopics(ctx, topics, f.source.Read)
 	for _, t := range topics {
 		if value, ok := values[t.key]; ok {

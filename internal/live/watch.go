@@ -35,7 +35,7 @@ func Watch[K Key, T, Out any](ctx context.Context, f *Feed[K, T], key K, show fu
 
 	// Subscribing before the first read leaves no gap for a change to fall in.
 	t := f.subscribe(key, s)
-	values, err := readTopics(ctx, []*topic[K, T]{t}, f.source.Read)
+	values, err := readTopics(ctx, []*topic[K, T]{t}, f.source.First)
 	value, exists := values[key]
 	if err == nil && !exists {
 		err = ErrNoTopic
@@ -44,14 +44,15 @@ func Watch[K Key, T, Out any](ctx context.Context, f *Feed[K, T], key K, show fu
 		f.unsubscribe(t, s)
 		return nil, err
 	}
-	f.mu.Lock()
-	f.offer(s, value)
-	f.mu.Unlock()
-
 	context.AfterFunc(ctx, func() {
 		f.unsubscribe(t, s)
 		close(newest)
 	})
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, subscribed := t.subscribers[s]; subscribed {
+		f.offer(s, value)
+	}
 	return newest, nil
 }
 

@@ -28,9 +28,9 @@ func (e *Engine) AddBot(ctx context.Context, raceID uuid.UUID, strategy string, 
 		if err := cmp.Or(r.checkHost(caller.PlayerID), r.checkLobby()); err != nil {
 			return err
 		}
-		brain, ok := e.brains[r.definition.Kind]
+		brain, ok := e.brains[r.kind]
 		if !ok {
-			return fault.Input("raceId", "Bots do not play %s.", r.definition.Kind)
+			return fault.Input("raceId", "Bots do not play %s.", r.kind)
 		}
 		name, memory, err := brain.Prepare(r.Rules, strategy, entropy.Rand())
 		if err != nil {

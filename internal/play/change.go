@@ -50,38 +50,48 @@ func (e *Engine) load(ctx context.Context, id uuid.UUID) (*gameRow, error) {
 }
 
 // change applies an action to a loaded game and returns the game as stored. It
-// tries without a lock, and does it again under one if that is not enough.
+// takes no more locks than it must: none at first, then the game's own if that
+// write misses, and the whole table's only if the change is not the game's alone.
+// A miss must not lock the race, or it would make every other racer miss too.
 func (e *Engine) change(ctx context.Context, g *gameRow, act action) (*gameRow, error) {
-	if done, err := e.changeUnlocked(ctx, g, act); done || err != nil {
+	isAlone, err := g.changeAlone(act, e.clock.Now())
+	if err != nil || (isAlone && !g.isDirty()) {
 		return g, err
 	}
-	t, err := e.locked(ctx, g.place(), func(_ pgx.Tx, t *table, now time.Time) error {
-		return act(t.gameOf(g.playerID), now)
-	})
+	var t *table
+	if isAlone {
+		if written, err := e.write(ctx, g); written || err != nil {
+			return g, err
+		}
+		t, err = e.changeRow(ctx, g.id, act)
+	}
+	if t == nil && err == nil {
+		t, err = e.locked(ctx, g.place(), func(_ pgx.Tx, t *table, now time.Time) error {
+			return act(t.gameOf(g.playerID), now)
+		})
+	}
 	if err != nil {
 		return nil, err
 	}
 	return t.gameOf(g.playerID), nil
 }
 
-// changeUnlocked is the path of nearly every move. It gives up if a timed step
-// is due, if the move ends a game whose rank the race must settle, or if the
-// write misses.
-func (e *Engine) changeUnlocked(ctx context.Context, g *gameRow, act action) (done bool, err error) {
-	now := latest(e.clock.Now(), g.changedAt)
+// changeAlone applies an action, and reports whether the game can be stored by
+// itself. It cannot if a timed step is due, or if it has ended in a race, which
+// must settle its rank.
+func (g *gameRow) changeAlone(act action, reading time.Time) (isAlone bool, err error) {
+	now := latest(reading, g.changedAt)
 	if reached(g.due(), now) {
 		return false, nil
 	}
-	if err := act(g, now); err != nil || !g.isDirty() {
-		return true, err
+	if err := act(g, now); err != nil {
+		return false, err
 	}
-	switch {
-	case g.raceID == nil:
-		soloTable(g).conclude(now)
-	case g.status.Over():
-		return false, nil
+	if g.raceID != nil {
+		return !g.isDirty() || !g.status.Over(), nil
 	}
-	return e.write(ctx, g)
+	soloTable(g).conclude(now)
+	return true, nil
 }
 
 // write stores a game in the next batch, and reports whether the write hit. It
@@ -92,12 +102,23 @@ func (e *Engine) write(ctx context.Context, g *gameRow) (bool, error) {
 		batcher = e.endings
 	}
 	written, err := batcher.Do(ctx, g)
-	// Nobody can be watching a game that was only now made.
-	if written && g.storedVersion > 0 {
-		e.gameFeed.Ring(g.id)
-		if g.raceID != nil {
-			e.raceFeed.Ring(*g.raceID)
-		}
+	if written {
+		e.ring(soloTable(g))
 	}
 	return written, err
+}
+
+// changeRow applies an action under the game's own lock. It returns no table
+// if that turns out not to be enough.
+func (e *Engine) changeRow(ctx context.Context, id uuid.UUID, act action) (*table, error) {
+	return e.commitInLine(ctx, place{id: id}, func(tx pgx.Tx) (*table, error) {
+		t, err := e.lockGame(ctx, tx, id)
+		if err != nil {
+			return nil, err
+		}
+		if isAlone, err := t.games[0].changeAlone(act, e.clock.Now()); !isAlone {
+			return nil, err
+		}
+		return t, nil
+	})
 }

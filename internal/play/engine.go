@@ -49,6 +49,8 @@ type Engine struct {
 	// round trips, which ordinary moves should not wait for.
 	writes, endings *postgres.Batcher[*gameRow, bool]
 
+	lines lines
+
 	gameFeed *live.Feed[uuid.UUID, *gameRow]
 	raceFeed *live.Feed[uuid.UUID, *snapshot]
 }
@@ -64,6 +66,7 @@ func New(config Config) *Engine {
 		stats:   config.Stats,
 		kinds:   map[game.Kind]*game.Definition{},
 		brains:  config.Brains,
+		lines:   lines{byKey: map[any]*line{}},
 	}
 	for _, definition := range config.Games {
 		e.kinds[definition.Kind] = definition

@@ -45,8 +45,8 @@ type gameRow struct {
 
 // decode makes a row that was just read ready for use.
 func (e *Engine) decode(g *gameRow) (err error) {
-	if g.definition, err = e.definition(g.kind); err != nil {
-		return err
+	if g.definition = e.kinds[g.kind]; g.definition == nil {
+		return fmt.Errorf("game %s is of the unknown kind %q", g.id, g.kind)
 	}
 	if g.state, err = g.definition.LoadState(g.encoded); err != nil {
 		return fmt.Errorf("game %s: %w", g.id, err)
@@ -134,6 +134,7 @@ func (g *gameRow) view(viewer uuid.UUID, now time.Time) game.View {
 		Difficulty:  g.difficulty,
 		PlayerID:    g.playerID,
 		RaceID:      g.raceID,
+		ViewerID:    viewer,
 		Status:      g.status,
 		EndReason:   game.Optional(progress.End),
 		IsDisclosed: g.isDisclosed,

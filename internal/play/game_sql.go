@@ -79,6 +79,24 @@ func queryRows[T any](ctx context.Context, q postgres.Querier, scan pgx.RowToFun
 	return found, err
 }
 
+// readGames reads games without locks. Beside an error, it returns those that
+// are sound.
+func (e *Engine) readGames(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*gameRow, error) {
+	found, err := queryRows(ctx, e.db, scanGame, selectGames+`WHERE id = any($1)`, ids)
+	if err != nil {
+		return nil, err
+	}
+	games := make(map[uuid.UUID]*gameRow, len(found))
+	for _, g := range found {
+		if damage := e.decode(g); damage != nil {
+			err = damage
+		} else {
+			games[g.id] = g
+		}
+	}
+	return games, err
+}
+
 // readBatch returns a row of its own for each id, and nil for an unknown one.
 func (e *Engine) readBatch(ctx context.Context, ids []uuid.UUID) ([]*gameRow, error) {
 	e.metrics.readSize.Observe(float64(len(ids)))

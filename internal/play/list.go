@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +28,15 @@ func startOf(request page.Request, first page.Key) page.Key {
 	return first
 }
 
+// oldestAmong returns a time before which nothing with these statuses was made.
+// What is unfinished is young, so looking for it need not read a long history.
+func oldestAmong[Status interface{ Over() bool }](statuses []Status, now time.Time) time.Time {
+	if statuses == nil || slices.ContainsFunc(statuses, Status.Over) {
+		return oldestKey.At
+	}
+	return now.Add(-soloLifetime)
+}
+
 // GamesOf pages through an account's games, newest first. A nil filter lets
 // everything through.
 func (e *Engine) GamesOf(
@@ -40,11 +50,7 @@ func (e *Engine) GamesOf(
 	if err := e.catchUpPlayer(ctx, owner.ID, now); err != nil {
 		return nil, err
 	}
-	// Unfinished games are young, so looking for them need not read a long history.
-	since := oldestKey.At
-	if statuses != nil && !slices.ContainsFunc(statuses, game.Status.Over) {
-		since = now.Add(-soloLifetime)
-	}
+	since := oldestAmong(statuses, now)
 	start := startOf(request, newestKey)
 	games, err := queryRows(ctx, e.db, scanGame, selectGames+`
 		WHERE player_id = $1 AND (created_at, id) < ($2, $3) AND created_at >= $4
@@ -74,16 +80,17 @@ func (e *Engine) RacesOf(
 	if err != nil {
 		return nil, err
 	}
-	if err := e.catchUpPlayer(ctx, owner.ID, e.clock.Now()); err != nil {
+	now := e.clock.Now()
+	if err := e.catchUpPlayer(ctx, owner.ID, now); err != nil {
 		return nil, err
 	}
 	start := startOf(request, newestKey)
 	return e.racePage(ctx, request, owner.ID, `
 		SELECT e.race_id FROM race_entries e JOIN races r ON r.id = e.race_id
-		WHERE e.player_id = $1 AND (e.race_created_at, e.race_id) < ($2, $3)
+		WHERE e.player_id = $1 AND (e.race_created_at, e.race_id) < ($2, $3) AND e.race_created_at >= $6
 			AND ($4::text[] IS NULL OR r.status = any($4))
 		ORDER BY e.race_created_at DESC, e.race_id DESC LIMIT $5`,
-		owner.ID, start.At, start.ID, statuses, request.Limit())
+		owner.ID, start.At, start.ID, statuses, request.Limit(), oldestAmong(statuses, now))
 }
 
 // OpenRaces pages through the public lobbies with a free seat, oldest first.
@@ -96,14 +103,18 @@ func (e *Engine) OpenRaces(ctx context.Context, kind *game.Kind, first int, afte
 	if err != nil {
 		return nil, err
 	}
+	// During an upgrade, newer nodes may open lobbies of kinds that this one lacks.
+	kinds := slices.Collect(maps.Keys(e.kinds))
+	if kind != nil {
+		kinds = []game.Kind{*kind}
+	}
 	start := startOf(request, oldestKey)
 	return e.racePage(ctx, request, viewer, `
 		SELECT id FROM races
 		WHERE status = 'LOBBY' AND is_public AND (created_at, id) > ($1, $2) AND lobby_deadline > $3
-			AND ($4::text IS NULL OR kind = $4)
-			AND max_players > (SELECT count(*) FROM race_entries WHERE race_id = races.id)
+			AND kind = any($4) AND max_players > (SELECT count(*) FROM race_entries WHERE race_id = races.id)
 		ORDER BY created_at, id LIMIT $5`,
-		start.At, start.ID, e.clock.Now(), kind, request.Limit())
+		start.At, start.ID, e.clock.Now(), kinds, request.Limit())
 }
 
 // racePage shows the races whose ids a query returns.

@@ -2,14 +2,10 @@ package play
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-
-	"github.com/mastermind/mastermind/internal/stats"
 )
 
 // place names a table: a race, or a solo game.
@@ -32,7 +28,7 @@ func (g *gameRow) place() place {
 func (e *Engine) locked(ctx context.Context, at place, act func(pgx.Tx, *table, time.Time) error) (*table, error) {
 	for {
 		acted := false
-		t, err := e.commit(ctx, func(tx pgx.Tx) (*table, error) {
+		t, err := e.commitInLine(ctx, at, func(tx pgx.Tx) (*table, error) {
 			t, now, err := e.lock(ctx, tx, at)
 			if err != nil {
 				return nil, err
@@ -55,7 +51,7 @@ func (e *Engine) locked(ctx context.Context, at place, act func(pgx.Tx, *table, 
 
 // catchUp stores the steps that are due on a table, and returns it.
 func (e *Engine) catchUp(ctx context.Context, at place) (*table, error) {
-	return e.commit(ctx, func(tx pgx.Tx) (*table, error) { return e.advanced(ctx, tx, at) })
+	return e.commitInLine(ctx, at, func(tx pgx.Tx) (*table, error) { return e.advanced(ctx, tx, at) })
 }
 
 // advanced locks a table and takes the steps that are due on it.
@@ -71,7 +67,7 @@ func (e *Engine) advanced(ctx context.Context, tx pgx.Tx, at place) (*table, err
 // after them, so results are stored in the order of their times, and a rank
 // never changes once shown.
 func (e *Engine) lock(ctx context.Context, tx pgx.Tx, at place) (*table, time.Time, error) {
-	read := e.lockSolo
+	read := e.lockGame
 	if at.isRace {
 		read = e.lockRace
 	}
@@ -82,7 +78,7 @@ func (e *Engine) lock(ctx context.Context, tx pgx.Tx, at place) (*table, time.Ti
 	return t, t.now(e.clock.Now()), nil
 }
 
-func (e *Engine) lockSolo(ctx context.Context, tx pgx.Tx, id uuid.UUID) (*table, error) {
+func (e *Engine) lockGame(ctx context.Context, tx pgx.Tx, id uuid.UUID) (*table, error) {
 	games, err := queryRows(ctx, tx, scanGame, selectGames+`WHERE id = $1 FOR NO KEY UPDATE`, id)
 	if err != nil {
 		return nil, err
@@ -91,72 +87,4 @@ func (e *Engine) lockSolo(ctx context.Context, tx pgx.Tx, id uuid.UUID) (*table,
 		return nil, errNoGame
 	}
 	return soloTable(games[0]), e.decode(games[0])
-}
-
-// commit runs a transaction that stores the table which change returns, if it
-// returns one, and then rings the doorbells.
-func (e *Engine) commit(ctx context.Context, change func(pgx.Tx) (*table, error)) (t *table, err error) {
-	err = e.db.Tx(ctx, func(tx pgx.Tx) error {
-		if t, err = change(tx); err != nil || t == nil {
-			return err
-		}
-		return e.save(ctx, tx, t)
-	})
-	if err != nil || t == nil {
-		return nil, err
-	}
-	for _, g := range t.dirtyGames() {
-		e.gameFeed.Ring(g.id)
-	}
-	if t.race != nil && t.isDirty() {
-		e.raceFeed.Ring(t.race.id)
-	}
-	return t, nil
-}
-
-func (t *table) isDirty() bool {
-	return (t.race != nil && t.race.isDirty()) || slices.ContainsFunc(t.games, (*gameRow).isDirty)
-}
-
-func (t *table) dirtyGames() []*gameRow {
-	return slices.DeleteFunc(slices.Clone(t.games), func(g *gameRow) bool { return !g.isDirty() })
-}
-
-// save writes what has changed on a locked table, and counts what has ended.
-func (e *Engine) save(ctx context.Context, tx pgx.Tx, t *table) error {
-	if t.race != nil && t.race.isDirty() {
-		if err := writeRace(ctx, tx, t.race); err != nil {
-			return err
-		}
-	}
-	changed := t.dirtyGames()
-	if len(changed) == 0 {
-		return nil
-	}
-	written, err := writeGames(ctx, tx, changed)
-	if err != nil {
-		return err
-	}
-	if slices.Contains(written, false) {
-		return errors.New("a game changed under its lock")
-	}
-	return e.record(ctx, tx, t)
-}
-
-func (e *Engine) record(ctx context.Context, tx pgx.Tx, t *table) error {
-	var games []stats.GameResult
-	for _, g := range t.games {
-		if g.counts() && (t.race == nil || !t.race.entryOf(g.playerID).isBot()) {
-			games = append(games, g.result())
-		}
-	}
-	race := t.raceResult()
-	if len(games) == 0 && race == nil {
-		return nil
-	}
-	ratingChanges, err := e.stats.Record(ctx, tx, games, race)
-	if err != nil || len(ratingChanges) == 0 {
-		return err
-	}
-	return writeRatingChanges(ctx, tx, t.race, ratingChanges)
 }

@@ -51,8 +51,13 @@ func (e *Engine) QuickRace(ctx context.Context, kind game.Kind, difficulty game.
 	if err != nil {
 		return nil, err
 	}
+	queue := "quick race " + string(kind) + " " + string(difficulty)
 	for {
-		t, err := e.commit(ctx, func(tx pgx.Tx) (*table, error) {
+		t, err := e.commitInLine(ctx, queue, func(tx pgx.Tx) (*table, error) {
+			// Without this lock, two callers would open two lobbies and both wait alone.
+			if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, queue); err != nil {
+				return nil, err
+			}
 			return e.match(ctx, tx, definition, difficulty, caller.PlayerID)
 		})
 		if err != nil {
@@ -69,11 +74,6 @@ func (e *Engine) QuickRace(ctx context.Context, kind game.Kind, difficulty game.
 func (e *Engine) match(
 	ctx context.Context, tx pgx.Tx, definition *game.Definition, difficulty game.Difficulty, playerID uuid.UUID,
 ) (*table, error) {
-	// Without this lock, two callers would open two lobbies and both wait alone.
-	queue := "quick race " + string(definition.Kind) + " " + string(difficulty)
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, queue); err != nil {
-		return nil, err
-	}
 	now := e.clock.Now()
 	ids, err := queryRows(ctx, tx, pgx.RowTo[uuid.UUID], selectQuickRace,
 		definition.Kind, difficulty, playerID, now.Add(-soloLifetime))

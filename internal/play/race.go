@@ -21,6 +21,9 @@ const (
 	Cancelled RaceStatus = "CANCELLED"
 )
 
+// Over reports whether a race with this status has ended.
+func (s RaceStatus) Over() bool { return s == Finished || s == Cancelled }
+
 // RaceSettings are what a host chooses.
 type RaceSettings struct {
 	Rules            game.Rules
@@ -36,6 +39,7 @@ type raceRow struct {
 	RaceSettings
 	id            uuid.UUID
 	version       int
+	kind          game.Kind
 	difficulty    *game.Difficulty
 	status        RaceStatus
 	isRated       bool
@@ -50,7 +54,8 @@ type raceRow struct {
 	finishedAt    time.Time
 	entries       []*entry
 
-	definition *game.Definition
+	encodedRules []byte
+	definition   *game.Definition
 	// storedVersion and storedStatus describe the row in the database. A new
 	// race has a storedVersion of 0.
 	storedVersion int
@@ -84,6 +89,7 @@ func newRace(definition *game.Definition, settings RaceSettings, now time.Time) 
 		RaceSettings: settings,
 		id:           newID(),
 		version:      1,
+		kind:         definition.Kind,
 		difficulty:   definition.DifficultyOf(settings.Rules, game.Race),
 		status:       Lobby,
 		removed:      []uuid.UUID{},
@@ -102,7 +108,7 @@ func (r *raceRow) isDirty() bool { return r.version != r.storedVersion }
 // become moves the race on from its lobby or a later stage.
 func (r *raceRow) become(status RaceStatus, at time.Time) {
 	r.status, r.lobbyDeadline = status, time.Time{}
-	if status == Finished || status == Cancelled {
+	if status.Over() {
 		r.finishedAt = at
 	}
 	r.changed(at)

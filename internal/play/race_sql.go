@@ -33,25 +33,14 @@ const updateRace = `
 		changed_at = $7, lobby_deadline = $8, starts_at = $9, finished_at = $10, due_at = $11
 	WHERE id = $1`
 
-func (e *Engine) scanRace(row pgx.CollectableRow) (*raceRow, error) {
+func scanRace(row pgx.CollectableRow) (*raceRow, error) {
 	var r raceRow
-	var kind game.Kind
-	var rules []byte
 	err := row.Scan(&r.id, &r.version, &r.status, &r.hostID, &r.removed, &r.rematchID, &r.changedAt,
-		(*nullTime)(&r.lobbyDeadline), (*nullTime)(&r.startsAt), (*nullTime)(&r.finishedAt), &kind, &r.difficulty,
-		&rules, &r.IsPublic, &r.isRated, &r.inviteCode, &r.MaxPlayers, &r.TimeLimitSeconds, &r.CountdownSeconds,
-		&r.createdAt)
-	if err != nil {
-		return nil, err
-	}
+		(*nullTime)(&r.lobbyDeadline), (*nullTime)(&r.startsAt), (*nullTime)(&r.finishedAt), &r.kind, &r.difficulty,
+		&r.encodedRules, &r.IsPublic, &r.isRated, &r.inviteCode, &r.MaxPlayers, &r.TimeLimitSeconds,
+		&r.CountdownSeconds, &r.createdAt)
 	r.storedVersion, r.storedStatus = r.version, r.status
-	if r.definition, err = e.definition(kind); err != nil {
-		return nil, err
-	}
-	if r.Rules, err = r.definition.LoadRules(rules); err != nil {
-		return nil, fmt.Errorf("race %s: %w", r.id, err)
-	}
-	return &r, nil
+	return &r, err
 }
 
 func scanEntry(row pgx.CollectableRow) (*entry, error) {
@@ -68,17 +57,18 @@ type raceRows struct {
 
 // queueRaces adds the reads of whole races to a batch, with a locking clause
 // for the races and games.
-func (e *Engine) queueRaces(batch *pgx.Batch, ids []uuid.UUID, locking string) *raceRows {
+func queueRaces(batch *pgx.Batch, ids []uuid.UUID, locking string) *raceRows {
 	rows := &raceRows{}
 	batch.Queue(preferIndexes)
-	queueRows(batch, &rows.races, e.scanRace, selectRaces+locking, ids)
+	queueRows(batch, &rows.races, scanRace, selectRaces+locking, ids)
 	queueRows(batch, &rows.entries, scanEntry, selectEntries+`WHERE race_id = any($1) ORDER BY seat`, ids)
 	queueRows(batch, &rows.games, scanGame, selectGames+`WHERE race_id = any($1) ORDER BY id `+locking, ids)
 	return rows
 }
 
-func (e *Engine) assemble(rows *raceRows) (map[uuid.UUID]*table, error) {
-	tables := make(map[uuid.UUID]*table, len(rows.races))
+// assemble returns, beside any error, the tables that are sound.
+func (e *Engine) assemble(rows *raceRows) (tables map[uuid.UUID]*table, err error) {
+	tables = make(map[uuid.UUID]*table, len(rows.races))
 	for _, r := range rows.races {
 		tables[r.id] = &table{race: r}
 	}
@@ -88,21 +78,38 @@ func (e *Engine) assemble(rows *raceRows) (map[uuid.UUID]*table, error) {
 		}
 	}
 	for _, g := range rows.games {
-		if err := e.decode(g); err != nil {
-			return nil, err
-		}
 		if t, ok := tables[*g.raceID]; ok {
 			t.games = append(t.games, g)
 		}
 	}
-	return tables, nil
+	for id, t := range tables {
+		if damage := e.decodeRace(t); damage != nil {
+			err = fmt.Errorf("race %s: %w", id, damage)
+			delete(tables, id)
+		}
+	}
+	return tables, err
+}
+
+func (e *Engine) decodeRace(t *table) (err error) {
+	r := t.race
+	if r.definition = e.kinds[r.kind]; r.definition == nil {
+		return fmt.Errorf("unknown kind %q", r.kind)
+	}
+	for _, g := range t.games {
+		if err := e.decode(g); err != nil {
+			return err
+		}
+	}
+	r.Rules, err = r.definition.LoadRules(r.encodedRules)
+	return err
 }
 
 // readRaces reads races and their games in one snapshot, without locks.
 func (e *Engine) readRaces(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*table, error) {
 	batch := &pgx.Batch{}
 	batch.Queue(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`)
-	rows := e.queueRaces(batch, ids, "")
+	rows := queueRaces(batch, ids, "")
 	batch.Queue(`COMMIT`)
 	if err := e.db.SendBatch(ctx, batch).Close(); err != nil {
 		return nil, err
@@ -114,7 +121,7 @@ func (e *Engine) readRaces(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]
 // before it, so the entries and games are those of the locked row.
 func (e *Engine) lockRace(ctx context.Context, tx pgx.Tx, id uuid.UUID) (*table, error) {
 	batch := &pgx.Batch{}
-	rows := e.queueRaces(batch, []uuid.UUID{id}, `FOR NO KEY UPDATE`)
+	rows := queueRaces(batch, []uuid.UUID{id}, `FOR NO KEY UPDATE`)
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return nil, err
 	}
@@ -139,7 +146,7 @@ func writeRace(ctx context.Context, tx pgx.Tx, r *raceRow) error {
 		if err != nil {
 			return err
 		}
-		batch.Queue(insertRace, append(args, r.definition.Kind, r.difficulty, rules, r.IsPublic, r.isRated,
+		batch.Queue(insertRace, append(args, r.kind, r.difficulty, rules, r.IsPublic, r.isRated,
 			r.inviteCode, r.MaxPlayers, r.TimeLimitSeconds, r.CountdownSeconds, r.createdAt)...)
 	}
 	for _, playerID := range r.left {

@@ -37,9 +37,9 @@ type Race struct {
 	EndsAt        *time.Time
 	FinishedAt    *time.Time
 	RematchID     *uuid.UUID
+	ViewerID      uuid.UUID
 
 	snapshot *snapshot
-	viewer   uuid.UUID
 }
 
 // RaceEntry is one seat of a race.
@@ -59,6 +59,9 @@ func (e *Engine) snapshots(ctx context.Context, tables map[uuid.UUID]*table) (ma
 		for _, en := range t.race.entries {
 			playerIDs = append(playerIDs, en.playerID)
 		}
+	}
+	if len(tables) == 0 {
+		return nil, nil
 	}
 	players, err := account.Players(ctx, e.db, playerIDs)
 	if err != nil {
@@ -90,7 +93,7 @@ func (s *snapshot) view(viewer uuid.UUID) *Race {
 		RaceSettings:  r.RaceSettings,
 		ID:            r.id,
 		Version:       s.version,
-		Kind:          r.definition.Kind,
+		Kind:          r.kind,
 		Difficulty:    r.difficulty,
 		Status:        r.status,
 		IsRated:       r.isRated,
@@ -101,7 +104,7 @@ func (s *snapshot) view(viewer uuid.UUID) *Race {
 		FinishedAt:    game.Optional(r.finishedAt),
 		RematchID:     r.rematchID,
 		snapshot:      s,
-		viewer:        viewer,
+		ViewerID:      viewer,
 	}
 	if r.hostID != nil {
 		view.Host = s.players[*r.hostID]
@@ -129,14 +132,14 @@ func (r *Race) Entries() []RaceEntry {
 }
 
 // MyGame returns the viewer's own game, or nil.
-func (r *Race) MyGame() game.View { return r.gameOf(r.viewer) }
+func (r *Race) MyGame() game.View { return r.gameOf(r.ViewerID) }
 
 func (r *Race) gameOf(playerID uuid.UUID) game.View {
 	g := r.snapshot.table.gameOf(playerID)
 	if g == nil {
 		return nil
 	}
-	return g.view(r.viewer, r.snapshot.at)
+	return g.view(r.ViewerID, r.snapshot.at)
 }
 
 // ID is unique among the entries of all races.

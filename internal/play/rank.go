@@ -63,7 +63,7 @@ func (t *table) raceResult() *stats.RaceResult {
 	if r == nil || r.status != Finished || r.storedStatus == Finished {
 		return nil
 	}
-	result := &stats.RaceResult{Kind: r.definition.Kind, Difficulty: r.difficulty, IsRated: r.isRated, At: r.finishedAt}
+	result := &stats.RaceResult{Kind: r.kind, Difficulty: r.difficulty, IsRated: r.isRated, At: r.finishedAt}
 	placings := t.placings()
 	for _, en := range r.entries {
 		placed := placings[en.playerID]

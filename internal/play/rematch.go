@@ -31,7 +31,9 @@ func (e *Engine) Rematch(ctx context.Context, id uuid.UUID) (*Race, error) {
 		if has, err := hasRematch(ctx, tx, r, now); has || err != nil {
 			return err
 		}
-		next, err := hostedLobby(r.definition, r.RaceSettings, caller.PlayerID, now)
+		settings := r.RaceSettings
+		settings.IsPublic = false // Or a stranger could take a rival's seat.
+		next, err := hostedLobby(r.definition, settings, caller.PlayerID, now)
 		if err != nil {
 			return err
 		}

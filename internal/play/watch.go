@@ -49,10 +49,29 @@ func watch[T, View any](
 	return views, err
 }
 
+// ring announces what has changed on a table, once that is committed.
+func (e *Engine) ring(t *table) {
+	var raceID *uuid.UUID
+	if t.race != nil && t.race.isDirty() {
+		raceID = &t.race.id
+	}
+	for _, g := range t.games {
+		// Nobody can be watching a game that was only now made.
+		if g.isDirty() && g.storedVersion > 0 {
+			e.gameFeed.Ring(g.id)
+			raceID = g.raceID
+		}
+	}
+	if raceID != nil {
+		e.raceFeed.Ring(*raceID)
+	}
+}
+
 func (e *Engine) gameSource() live.Source[uuid.UUID, *gameRow] {
 	return live.Source[uuid.UUID, *gameRow]{
 		Name:     "game",
-		Read:     e.currentGames,
+		Read:     e.settledGames,
+		First:    e.currentGames,
 		Version:  func(g *gameRow) int { return g.version },
 		Versions: e.versions(`SELECT id, version FROM games WHERE id = any($1)`),
 	}
@@ -61,7 +80,8 @@ func (e *Engine) gameSource() live.Source[uuid.UUID, *gameRow] {
 func (e *Engine) raceSource() live.Source[uuid.UUID, *snapshot] {
 	return live.Source[uuid.UUID, *snapshot]{
 		Name:    "race",
-		Read:    e.currentRaces,
+		Read:    e.settledRaces,
+		First:   e.currentRaces,
 		Version: func(s *snapshot) int { return s.version },
 		Versions: e.versions(`
 			SELECT id, version + coalesce((SELECT sum(version) FROM games WHERE race_id = races.id), 0)
