@@ -46,6 +46,16 @@ func TestWrongPasswordsAreThrottledAcrossNodes(t *testing.T) {
 	wantCodes(t, AtOnce(10, wrong), map[fault.Code]int{fault.InvalidCredentials: 10})
 }
 
+func TestAPasswordHasCharactersOfAnyKind(t *testing.T) {
+	t.Parallel()
+	anyone := New(t).Anonymous()
+	right := Vars{"username": "ada", "password": "before it\x00 and after"}
+	anyone.Do(accountSignUp, right)
+	anyone.Do(accountSignIn, right)
+	anyone.Fail(fault.InvalidCredentials, accountSignIn, Vars{"username": "ada", "password": "before it"})
+	anyone.Fail(fault.BadUserInput, accountSignIn, Vars{"username": "ada\x00", "password": "before it"})
+}
+
 func TestTheRightPasswordIsNeverThrottled(t *testing.T) {
 	t.Parallel()
 	app := New(t)

@@ -2,6 +2,7 @@ package operation
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -72,46 +73,74 @@ type pricing struct {
 	variables map[string]any
 	// known keeps nested interfaces from being priced once for each combination of types.
 	known map[priced]int
+	// steps bounds the work where each combination merges other fields.
+	steps int
 }
 
 type priced struct {
-	field  *ast.Field
+	// fields holds the positions in the text of fields that merge.
+	fields string
 	inPage bool
 }
 
 // selections prices what applies to an object of one type, or all of it for nil.
 func (p *pricing) selections(selections ast.SelectionSet, object *ast.Definition, inPage bool) int {
+	byAlias := map[string][]*ast.Field{}
+	p.collect(selections, object, byAlias)
 	total := 0
-	for _, selection := range selections {
-		switch selection := selection.(type) {
-		case *ast.Field:
-			total += p.field(selection, inPage)
-		case *ast.InlineFragment:
-			if p.applies(selection.TypeCondition, object) {
-				total += p.selections(selection.SelectionSet, object, inPage)
-			}
-		case *ast.FragmentSpread:
-			if p.applies(selection.Definition.TypeCondition, object) {
-				total += p.selections(selection.Definition.SelectionSet, object, inPage)
-			}
-		}
+	for _, fields := range byAlias {
 		// Stopping at the budget also keeps products from overflowing.
-		if total > MaxCost {
+		if total += p.field(fields, inPage); total > MaxCost {
 			return MaxCost + 1
 		}
 	}
 	return total
 }
 
+// collect groups the fields that share a place in the result. They run once,
+// however many of a screen's fragments ask for them.
+func (p *pricing) collect(selections ast.SelectionSet, object *ast.Definition, byAlias map[string][]*ast.Field) {
+	p.steps += len(selections)
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			if !slices.Contains(byAlias[selection.Alias], selection) {
+				byAlias[selection.Alias] = append(byAlias[selection.Alias], selection)
+			}
+		case *ast.InlineFragment:
+			if p.applies(selection.TypeCondition, object) {
+				p.collect(selection.SelectionSet, object, byAlias)
+			}
+		case *ast.FragmentSpread:
+			if p.applies(selection.Definition.TypeCondition, object) {
+				p.collect(selection.Definition.SelectionSet, object, byAlias)
+			}
+		}
+	}
+}
+
 func (p *pricing) applies(condition string, object *ast.Definition) bool {
 	return object == nil || condition == "" || slices.Contains(p.schema.PossibleTypes[condition], object)
 }
 
-func (p *pricing) field(field *ast.Field, inPage bool) int {
-	key := priced{field, inPage}
+// field prices fields that merge. Validation has given them one name and the same arguments.
+func (p *pricing) field(fields []*ast.Field, inPage bool) int {
+	if p.steps > maxSteps {
+		return MaxCost + 1
+	}
+	var positions []byte
+	for _, field := range fields {
+		positions = binary.AppendVarint(positions, int64(field.Position.Start))
+	}
+	key := priced{string(positions), inPage}
 	if total, ok := p.known[key]; ok {
 		return total
 	}
+	var merged ast.SelectionSet
+	for _, field := range fields {
+		merged = append(merged, field.SelectionSet...)
+	}
+	field := fields[0]
 	name := field.ObjectDefinition.Name + "." + field.Name
 	total, items := surcharges[name], length(name, field)
 	if size, paged := p.pageSize(field); paged {
@@ -122,7 +151,7 @@ func (p *pricing) field(field *ast.Field, inPage bool) int {
 	// An object has one type, so an interface or a union costs what its dearest member does.
 	item := 0
 	for _, object := range p.schema.PossibleTypes[field.Definition.Type.Name()] {
-		item = max(item, p.selections(field.SelectionSet, object, inPage))
+		item = max(item, p.selections(merged, object, inPage))
 	}
 	total += items * (1 + item)
 	p.known[key] = total

@@ -47,7 +47,12 @@ func TestBadVariablesNameTheirArgument(t *testing.T) {
 		{signIn, `{}`, "password", "$p is required"},
 		{signIn, `{"p":null}`, "password", "must not be null"},
 		{signIn, `{"p":12345678}`, "password", "must be of type String!"},
-		{signIn, `{"p":"a\u0000b"}`, "password", "NUL"},
+		{`query($u: String!){playerByUsername(username:$u){id}}`, `{"u":"a\u0000b"}`, "username", "NUL"},
+		{`query($u: String! = "\u0000"){playerByUsername(username:$u){id}}`, ``, "username", "NUL"},
+		{`mutation($p: String!){signIn(username:$p, password:$p){accessToken}}`, `{"p":"\u0000"}`, "password", "NUL"},
+		{`mutation($p: String! = "\u0000"){signIn(password:$p, username:$p){accessToken}}`, ``, "username", "NUL"},
+		{`{...F} fragment F on Query{playerByUsername(username:"\u0000"){id}}`, ``, "username", "NUL"},
+		{`mutation($n: Int){createRace(input:{kind:SIMON, maxPlayers:$n}){id}}`, `{"n":null}`, "maxPlayers", "must not be null"},
 		{`mutation{signIn(username:"a\u0000", password:"b"){accessToken}}`, ``, "username", "NUL"},
 		{guess, `{"digits":[1,2147483648]}`, "code", "$digits[1] must be a 32-bit integer"},
 		{guess, `{"digits":["1"]}`, "code", "32-bit"},
@@ -67,6 +72,31 @@ func TestBadVariablesNameTheirArgument(t *testing.T) {
 		_, err := prepare(p, c.query, c.variables)
 		if got := wantRefusal(t, err, fault.BadUserInput, c.message); got != c.field {
 			t.Errorf("%s: the field is %q, want %q", c.variables, got, c.field)
+		}
+	}
+}
+
+func TestAPasswordMayHoldNUL(t *testing.T) {
+	p := newPreparer(t)
+	for _, query := range []string{
+		signIn,
+		`mutation{deleteAccount(password:"a\u0000b")}`,
+		`mutation($p: String!, $q: String! = "\u0000"){changePassword(currentPassword:$p, newPassword:$q){accessToken}}`,
+	} {
+		if _, err := prepare(p, query, `{"p":"a\u0000b"}`); err != nil {
+			t.Errorf("%s: %v", query, err)
+		}
+	}
+}
+
+func TestValidationStopsAtTheFirstInvalidDefinition(t *testing.T) {
+	p := newPreparer(t)
+	for _, query := range []string{
+		`query A{first} query B{second}`,
+		`{now} fragment A on Query{first ...B} fragment B on Query{now} fragment C on Query{second}`,
+	} {
+		if _, err := prepare(p, query, ""); err == nil || strings.Contains(err.Error(), "second") {
+			t.Errorf("%s: %v", query, err)
 		}
 	}
 }

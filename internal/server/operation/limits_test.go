@@ -32,12 +32,25 @@ var abusive = map[string]struct{ query, refusal string }{
 	"introspection by alias": {
 		"{" + numbered(40, "a#:__schema{...S}") + "} fragment S on __Schema{types{fields{name description type{name kind}}}}", "costs more",
 	},
+	"other fields for each combination of types": {typeCombinations(), "costs more"},
 	"two passwords":    {`mutation{a:signIn(username:"a",password:"b"){accessToken} deleteAccount(password:"b")}`, "password"},
 	"hidden passwords": {`mutation{...F b:deleteAccount} fragment F on Mutation{...{a:deleteAccount}}`, "password"},
 	"seven solvers": {
 		"{" + numbered(6, "a#:solveMastermind(secret:[1]){black}") + `game(id:1){...on MastermindGame{analysis{number}}}}`, "6 solver",
 	},
 	"too many root fields": {"{" + numbered(MaxRootFields+1, "a#:now") + "}", "50 top level"},
+}
+
+// typeCombinations nests seven games, with a branch for each of three types at each level.
+func typeCombinations() string {
+	var query strings.Builder
+	for level := range 7 {
+		for _, kind := range []string{"SimonGame", "BoggleGame", "MastermindGame"} {
+			query.WriteString(strings.Repeat("race{myGame{", level) + "...on " + kind + "{" +
+				strings.Repeat("race{myGame{", 6-level) + "...Leaves" + strings.Repeat("}", 13))
+		}
+	}
+	return "{game(id:1){" + query.String() + "}} fragment Leaves on Game{id version kind}"
 }
 
 func TestAbusiveDocumentsAreRefused(t *testing.T) {
@@ -55,7 +68,9 @@ func TestAbusiveDocumentsAreRefused(t *testing.T) {
 func TestDocumentsAtTheLimitsPass(t *testing.T) {
 	p := newPreparer(t)
 	for name, query := range map[string]string{
-		"a race screen":                          read(t, "testdata/race.graphql"),
+		"a race screen": read(t, "testdata/race.graphql"),
+		"fragments that ask for the same list": strings.Replace(read(t, "testdata/race.graphql"),
+			"myGame {", "entries { id game { ...AnyGame } } myGame {", 1),
 		"introspection":                          read(t, "testdata/introspection.graphql"),
 		"depth":                                  `{race(id:1){` + strings.Repeat("rematch{", MaxDepth-2) + "id" + strings.Repeat("}", MaxDepth),
 		"a long alias":                           "{" + strings.Repeat("a", MaxNameLength) + ": now}",
@@ -91,11 +106,13 @@ func TestCostMultipliesListsAndTakesTheDearestType(t *testing.T) {
 	p := newPreparer(t)
 	for query, want := range map[string]int{
 		`{openRaces(first:1){nodes{entries{game{race{entries{id}}}}}}}`: queryCost + 2 + 20*(3+100*2),
-		`{now}`:                            1,
-		`{race(id:1){entries{id rank}}}`:   1 + 100*3,
-		`{chatHistory(roomId:1){id}}`:      queryCost + 50*2,
-		`{openRaces(first:7){nodes{id}}}`:  queryCost + 7*3,
-		`{openRaces(first:-7){nodes{id}}}`: queryCost + 3,
+		`{now}`: 1,
+		`{race(id:1){entries{id} ...F}} fragment F on Race{entries{id rank}}`:       1 + 100*3,
+		`{race(id:1){entries{id} again:entries{id}}}`:                               1 + 2*100*2,
+		`{race(id:1){entries{id rank}}}`:                                            1 + 100*3,
+		`{chatHistory(roomId:1){id}}`:                                               queryCost + 50*2,
+		`{openRaces(first:7){nodes{id}}}`:                                           queryCost + 7*3,
+		`{openRaces(first:-7){nodes{id}}}`:                                          queryCost + 3,
 		`{game(id:1){id ...on SimonGame{round} ...on MastermindGame{guesses{id}}}}`: 1 + 1 + 12*2,
 	} {
 		if op, err := prepare(p, query, ""); err != nil {
@@ -135,7 +152,9 @@ func BenchmarkRefusal(b *testing.B) {
 		"most repeats":    "{" + strings.Repeat("now ", 240) + "x}",
 		"most fragments":  "{" + numbered(150, "...F#") + "x}" + numbered(150, "fragment F# on Query{a#:now}"),
 		"most operations": numbered(100, "query Q#{...F}") + "fragment F on Query{now(x:[" + strings.Repeat(strings.Repeat("[", 37)+strings.Repeat("]", 37), 18) + "])}",
-		"most misspelt":   "{" + numbered(1200, strings.Repeat("x", 90)+"#") + "}",
+		"a long wrong value": numbered(300, "query Q#{...F}") +
+			`fragment F on Query{solveMastermind(secret:[1], strategy:"` + strings.Repeat("x", 110_000) + `"){code}}`,
+		"most misspelt": "{" + numbered(1200, strings.Repeat("x", 90)+"#") + "}",
 	}
 	for name, c := range abusive {
 		queries[name] = c.query

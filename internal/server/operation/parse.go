@@ -46,11 +46,7 @@ func parse(query string) (*ast.QueryDocument, int, error) {
 // scan counts tokens and holds them to the limits. It leaves syntax errors to
 // the parser, which stops at the same place or sooner.
 func scan(source *ast.Source) (int, error) {
-	var (
-		lex      = lexer.New(source)
-		nesting  int
-		lastName string
-	)
+	lex, nesting := lexer.New(source), 0
 	for count := range MaxTokens + 1 {
 		token, _ := lex.ReadToken()
 		switch token.Kind {
@@ -63,12 +59,8 @@ func scan(source *ast.Source) (int, error) {
 		case lexer.BraceR, lexer.BracketR:
 			nesting--
 		case lexer.Name:
-			if lastName = token.Value; len(lastName) > MaxNameLength {
+			if len(token.Value) > MaxNameLength {
 				return 0, fault.New(fault.LimitExceeded, "A name has at most %d characters.", MaxNameLength)
-			}
-		case lexer.String, lexer.BlockString:
-			if strings.ContainsRune(token.Value, 0) {
-				return 0, fault.Input(lastName, "A string must not contain the NUL character.")
 			}
 		}
 	}

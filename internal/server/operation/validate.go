@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -25,6 +26,14 @@ type use struct {
 	// required is true if the variable stands where null is not allowed, which a
 	// nullable variable may if it or the argument has a default.
 	required bool
+	// notPassword is true if any argument but a password takes the variable.
+	notPassword bool
+}
+
+// isPassword reports whether an argument is a password. Those are only hashed,
+// so they alone may hold the NUL that PostgreSQL refuses.
+func isPassword(argument string) bool {
+	return argument == "password" || strings.HasSuffix(argument, "Password")
 }
 
 // validation is one run of the specification's rules, and of those that
@@ -54,6 +63,10 @@ func validate(schema *ast.Schema, document *ast.QueryDocument) (map[*ast.Operati
 	for _, name := range slices.Sorted(maps.Keys(standard)) {
 		standard[name](events, func(options ...validator.ErrorOption) { v.report(name, options...) })
 	}
+	// Each definition that spreads a fragment would find its errors anew, and
+	// wording an error about a long string is slow.
+	events.OnOperation(func(*validator.Walker, *ast.OperationDefinition) { v.stopIfInvalid() })
+	events.OnFragment(func(*validator.Walker, *ast.FragmentDefinition) { v.stopIfInvalid() })
 	v.walk(schema, document, events)
 	if len(v.problems) > 0 {
 		return nil, v.problems
@@ -73,6 +86,12 @@ func (v *validation) walk(schema *ast.Schema, document *ast.QueryDocument, event
 	validator.Walk(schema, document, events)
 }
 
+func (v *validation) stopIfInvalid() {
+	if len(v.problems) > 0 {
+		panic(enough{})
+	}
+}
+
 func (v *validation) report(rule string, options ...validator.ErrorOption) {
 	var found gqlerror.Error
 	for _, option := range options {
@@ -82,13 +101,17 @@ func (v *validation) report(rule string, options ...validator.ErrorOption) {
 	if rule == rules.ValuesOfCorrectTypeRule.Name && !strings.HasPrefix(found.Message, `Field "`) {
 		found.Message = "This value must be " + expectation(v.value.ExpectedType, v.value.Definition) + "."
 	}
-	// A fragment is visited once by itself and once for each operation that spreads it.
+	v.add(fault.New(fault.ValidationFailed, "%s", found.Message), found.Locations)
+}
+
+func (v *validation) add(problem *fault.Error, locations []gqlerror.Location) {
+	// Two checks can object to one value.
 	for _, known := range v.problems {
-		if known.Message == found.Message && slices.Equal(known.Locations, found.Locations) {
+		if known.Message == problem.Message && slices.Equal(known.Locations, locations) {
 			return
 		}
 	}
-	v.problems = append(v.problems, located(fault.New(fault.ValidationFailed, "%s", found.Message), found.Locations))
+	v.problems = append(v.problems, located(problem, locations))
 	if len(v.problems) == maxProblems {
 		panic(enough{})
 	}
@@ -110,7 +133,9 @@ func (v *validation) checkValue(walker *validator.Walker, value *ast.Value) {
 		wrong = value.Definition.Kind != ast.InputObject
 	case ast.Variable:
 		if uses := v.uses[walker.CurrentOperation]; uses != nil && value.ExpectedType.NonNull {
-			uses[value.Raw] = use{argument: uses[value.Raw].argument, required: true}
+			known := uses[value.Raw]
+			known.required = true
+			uses[value.Raw] = known
 		}
 	}
 	if wrong {
@@ -119,10 +144,33 @@ func (v *validation) checkValue(walker *validator.Walker, value *ast.Value) {
 }
 
 func (v *validation) noteArguments(walker *validator.Walker, field *ast.Field) {
-	uses := v.uses[walker.CurrentOperation]
+	// A fragment by itself has no variables, and is seen again wherever it is spread.
+	if walker.CurrentOperation == nil {
+		return
+	}
 	for _, argument := range field.Arguments {
-		if name := argument.Value.Raw; uses != nil && argument.Value.Kind == ast.Variable {
-			uses[name] = use{argument: argument.Name, required: uses[name].required}
+		v.noteValue(v.uses[walker.CurrentOperation], argument.Name, argument.Value)
+	}
+}
+
+// noteValue notes the variables in the value of an argument or an input's field,
+// and refuses a literal with a NUL.
+func (v *validation) noteValue(uses map[string]use, name string, value *ast.Value) {
+	switch value.Kind {
+	case ast.Variable:
+		known := uses[value.Raw]
+		uses[value.Raw] = use{argument: name, required: known.required, notPassword: known.notPassword || !isPassword(name)}
+		if variable := value.VariableDefinition; variable != nil && variable.DefaultValue != nil && !known.notPassword {
+			v.noteValue(uses, name, variable.DefaultValue)
+		}
+	case ast.StringValue, ast.BlockValue:
+		if !isPassword(name) && strings.ContainsRune(value.Raw, 0) {
+			v.add(fault.Input(name, "A string must not contain the NUL character."),
+				[]gqlerror.Location{{Line: value.Position.Line, Column: value.Position.Column}})
+		}
+	default:
+		for _, child := range value.Children {
+			v.noteValue(uses, cmp.Or(child.Name, name), child.Value)
 		}
 	}
 }

@@ -19,10 +19,14 @@ func coerceVariables(schema *ast.Schema, plan *Plan, given map[string]any) (map[
 	for _, definition := range plan.Definition.VariableDefinitions {
 		name := definition.Variable
 		value, ok := given[name]
+		_, isText := value.(string)
+		used := plan.uses[name]
 		var wrong *mismatch
 		switch {
-		case ok && value == nil && plan.uses[name].required:
+		case ok && value == nil && used.required:
 			wrong = &mismatch{problem: "must not be null"}
+		case isText && isPassword(used.argument) && !used.notPassword:
+			variables[name] = value
 		case ok:
 			variables[name], wrong = coerce(schema, definition.Type, value)
 		case definition.DefaultValue != nil:
@@ -31,7 +35,7 @@ func coerceVariables(schema *ast.Schema, plan *Plan, given map[string]any) (map[
 			wrong = &mismatch{problem: "is required"}
 		}
 		if wrong != nil {
-			field := cmp.Or(wrong.field, plan.uses[name].argument, name)
+			field := cmp.Or(wrong.field, used.argument, name)
 			return nil, fault.Input(field, "Variable $%s%s %s.", name, wrong.path, wrong.problem)
 		}
 	}
