@@ -16,7 +16,7 @@ type backupCmd struct {
 }
 
 func (c *backupCmd) Run(ctx context.Context, out *console) error {
-	url, stop, err := c.locate(ctx, out.Logger, local.Attach)
+	url, stop, err := c.locate(ctx, out.Logger, local.AttachExisting)
 	if err != nil {
 		return err
 	}

@@ -93,6 +93,8 @@ func (f *databaseFlags) locate(ctx context.Context, logger *slog.Logger, openClu
 	switch {
 	case errors.Is(err, local.ErrInUse):
 		return "", nil, fmt.Errorf("%w: stop it, or pass another --data-dir", err)
+	case errors.Is(err, local.ErrNoCluster):
+		return "", nil, fmt.Errorf("%w: pass the server's --data-dir or --database-url", err)
 	case errors.Is(err, os.ErrPermission):
 		return "", nil, fmt.Errorf("%w: run as its owner, or pass --data-dir or --database-url", err)
 	case err != nil:

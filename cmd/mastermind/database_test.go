@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -32,6 +33,16 @@ func TestAnEmbeddedDatabaseMovesToANewDirectoryByBackupAndRestore(t *testing.T) 
 	expectOutcome(t, 0, "Restored", "restore", fresh, file)
 	if printed := expectOutcome(t, 0, "up to date", "migrate", fresh); strings.Contains(printed, "migrated") {
 		t.Errorf("the restored database needed migrating:\n%s", printed)
+	}
+}
+
+func TestAMistypedDataDirectoryIsReportedAndNotCreated(t *testing.T) {
+	t.Setenv("MASTERMIND_DATABASE_URL", "")
+	dir := filepath.Join(t.TempDir(), "gmaes")
+	expectOutcome(t, exitFailed, "no embedded database in "+dir, "player", "ban", "ada", "--data-dir", dir)
+	expectOutcome(t, exitFailed, "no embedded database in "+dir, "backup", dir+".dump", "--data-dir", dir)
+	if _, err := os.Stat(dir); err == nil {
+		t.Error("the directory was created")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/mastermind/mastermind/internal/entropy"
 	"github.com/mastermind/mastermind/internal/erase"
 	"github.com/mastermind/mastermind/internal/node"
+	"github.com/mastermind/mastermind/internal/postgres/local"
 	"github.com/mastermind/mastermind/internal/stats"
 )
 
@@ -87,7 +88,7 @@ func (c *resetPasswordCmd) Run(ctx context.Context, out *console) error {
 
 // with opens the database and finds the player for act.
 func (a *playerArgs) with(ctx context.Context, out *console, bcryptCost int, act func(subject) error) error {
-	db, closeAll, err := a.open(ctx, out.Logger)
+	db, closeAll, err := a.openWith(ctx, out.Logger, local.AttachExisting)
 	if err != nil {
 		return err
 	}

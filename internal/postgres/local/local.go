@@ -31,6 +31,9 @@ import (
 // ErrInUse means that another server has the data directory.
 var ErrInUse = errors.New("another server is using the data directory")
 
+// ErrNoCluster means that no database has been made in the data directory.
+var ErrNoCluster = errors.New("there is no embedded database")
+
 const (
 	pollInterval = 20 * time.Millisecond
 	// rivalGrace lets a server that has just been killed finish dying.
@@ -94,6 +97,15 @@ func Start(ctx context.Context, config Config) (*Cluster, error) {
 // cluster itself until Close, and a server that starts meanwhile waits.
 func Attach(ctx context.Context, config Config) (*Cluster, error) {
 	return open(ctx, config, false)
+}
+
+// AttachExisting is Attach for a command that has no use for a new cluster. It
+// fails with ErrNoCluster, and creates nothing, if the directory holds none.
+func AttachExisting(ctx context.Context, config Config) (*Cluster, error) {
+	if _, err := os.Stat(filepath.Join(config.Dir, clusterName)); errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%w in %s", ErrNoCluster, config.Dir)
+	}
+	return Attach(ctx, config)
 }
 
 func open(ctx context.Context, config Config, asServer bool) (*Cluster, error) {
