@@ -31,9 +31,21 @@ func newBreaker(gameID string) *breaker {
 	return &breaker{gameID: gameID, at: rand.IntN(codeCount), stride: rand.IntN(codeCount) | 1}
 }
 
+// fits counts black pegs first, which rules out most codes in a few steps.
 func (b *breaker) fits(code []int) bool {
 	for i, guess := range b.guesses {
-		if black, white := mastermind.Score(code, guess); b.feedback[i] != (pegs{black, white}) {
+		black := 0
+		for place, digit := range guess {
+			if digit == code[place] {
+				black++
+			}
+		}
+		if black != b.feedback[i].Black {
+			return false
+		}
+	}
+	for i, guess := range b.guesses {
+		if _, white := mastermind.Score(code, guess); white != b.feedback[i].White {
 			return false
 		}
 	}

@@ -2,7 +2,7 @@
 // storage, lobbies and results. It knows no game by name, and keeps no state
 // between calls, so any node can serve any call.
 //
-// A move goes from move.go through change.go to game_sql.go. Whatever concerns
+// A move goes from move.go through change.go to game_write.go. Whatever concerns
 // a whole race goes through lock.go, and time passes in table.go.
 package play
 

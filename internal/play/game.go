@@ -30,7 +30,7 @@ type gameRow struct {
 	finishedAt  time.Time
 	botDueAt    time.Time
 
-	// encoded is the state as it was read, and state the same once decoded.
+	// encoded is the state as it was last read or written.
 	encoded    []byte
 	state      game.State
 	definition *game.Definition

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/fault"
 	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 var errNoRace = fault.New(fault.NotFound, "There is no such race.").At("raceId")
@@ -59,7 +60,7 @@ type raceRows struct {
 // for the races and games.
 func queueRaces(batch *pgx.Batch, ids []uuid.UUID, locking string) *raceRows {
 	rows := &raceRows{}
-	batch.Queue(preferIndexes)
+	batch.Queue(postgres.PreferIndexes)
 	queueRows(batch, &rows.races, scanRace, selectRaces+locking, ids)
 	queueRows(batch, &rows.entries, scanEntry, selectEntries+`WHERE race_id = any($1) ORDER BY seat`, ids)
 	queueRows(batch, &rows.games, scanGame, selectGames+`WHERE race_id = any($1) ORDER BY id `+locking, ids)

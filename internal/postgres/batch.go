@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -62,7 +63,14 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 }
 
 func (b *Batcher[In, Out]) drain() {
-	for batch := b.take(); len(batch) > 0; batch = b.take() {
+	for {
+		// On a busy node this lets the calls that are ready to run join the batch.
+		// On an idle one it returns at once.
+		runtime.Gosched()
+		batch := b.take()
+		if len(batch) == 0 {
+			return
+		}
 		b.serve(batch)
 	}
 }

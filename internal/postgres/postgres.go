@@ -89,6 +89,15 @@ func Open(ctx context.Context, url string, options Options) (*DB, error) {
 	return db, nil
 }
 
+// PreferIndexes is a statement whose effect lasts until its transaction or batch
+// ends. Without it, a plan cached while a table was tiny goes on reading the
+// whole table as it grows, and a statement that takes an array is planned anew
+// each time. JIT is off because the penalty on a scan that has no alternative
+// would set it going.
+const PreferIndexes = `
+	SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+		set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)`
+
 // begin also has the database end a transaction whose node has vanished, which
 // would otherwise hold its locks until TCP gave up, hours later.
 const begin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'`

@@ -58,7 +58,7 @@ func (s *Service) foldSome(ctx context.Context, limit int) (folded int, err erro
 		}
 		var emptied []pgtype.TID
 		var batch pgx.Batch
-		batch.Queue(preferIndexes)
+		batch.Queue(postgres.PreferIndexes)
 		batch.Queue(foldChanges, limit, topShift, shiftStep).QueryRow(func(row pgx.Row) error { return row.Scan(&folded, &emptied) })
 		if err := tx.SendBatch(ctx, &batch).Close(); err != nil || len(emptied) == 0 {
 			return err

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 // owner is the key of a row of statistics.
@@ -51,7 +52,7 @@ func (s *Service) lockSheets(ctx context.Context, tx pgx.Tx, owners []owner) (ma
 	}
 
 	var batch pgx.Batch
-	batch.Queue(preferIndexes)
+	batch.Queue(postgres.PreferIndexes)
 	standings := make(map[uuid.UUID]standing, len(ids))
 	batch.Queue(`
 		SELECT id, deleted_at IS NULL AND NOT is_bot, banned_at IS NOT NULL

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/page"
+	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 // runLength is enough for the largest page, and to learn whether another follows.
@@ -21,7 +22,7 @@ const runLength = page.MaxSize + 1
 // beginSnapshot has a time-out because a snapshot whose node has vanished would
 // hold back vacuuming.
 const beginSnapshot = `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY;
-	SET LOCAL idle_in_transaction_session_timeout = '30s';` + preferIndexes
+	SET LOCAL idle_in_transaction_session_timeout = '30s';` + postgres.PreferIndexes
 
 // selectEntries has OFFSET 0 to keep the join a look-up for each entry.
 const selectEntries = `

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/game"
+	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 // Key names a player's statistics for one kind of game.
@@ -70,7 +71,7 @@ func (s *Service) Statistics(ctx context.Context, keys []Key) (map[Key]*Statisti
 		found[owner{key.PlayerID, key.Kind}] = totals{}
 	}
 	var batch pgx.Batch
-	batch.Queue(preferIndexes)
+	batch.Queue(postgres.PreferIndexes)
 	queueTotals(&batch, ids, func(o owner, data []byte, _ bool) (err error) {
 		if _, wanted := found[o]; wanted {
 			found[o], err = loadTotals(data)

@@ -15,13 +15,6 @@ import (
 	"github.com/mastermind/mastermind/internal/postgres"
 )
 
-// preferIndexes lasts until its transaction ends. Without it, a plan cached
-// while a table was tiny goes on reading the whole table as it grows. JIT is off
-// because the penalty on a scan that has no alternative would set it going.
-const preferIndexes = `
-	SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-		set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)`
-
 // Config is what a Service needs.
 type Config struct {
 	DB     *postgres.DB

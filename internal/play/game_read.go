@@ -1,0 +1,62 @@
+package play
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+const selectGames = `
+	SELECT id, player_id, race_id, kind, difficulty, is_practice, created_at, opens_at, closes_at,
+		version, status, is_disclosed, move_count, recent_moves, changed_at, finished_at, bot_due_at, state
+	FROM games `
+
+// scanGame leaves the state encoded, so that a batch's callers decode their own
+// side by side, and a damaged one fails alone.
+func scanGame(row pgx.CollectableRow) (*gameRow, error) {
+	var g gameRow
+	err := row.Scan(&g.id, &g.playerID, &g.raceID, (*string)(&g.kind), &g.difficulty, &g.isPractice,
+		&g.createdAt, &g.opensAt, &g.closesAt, &g.version, (*string)(&g.status), &g.isDisclosed, &g.moveCount,
+		&g.recentMoves, &g.changedAt, (*nullTime)(&g.finishedAt), (*nullTime)(&g.botDueAt), &g.encoded)
+	g.storedVersion, g.wasOver = g.version, g.status.Over()
+	return &g, err
+}
+
+// readGames reads games without locks. Beside an error, it returns those that
+// are sound.
+func (e *Engine) readGames(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*gameRow, error) {
+	found, err := queryRows(ctx, e.db, scanGame, selectGames+`WHERE id = any($1)`, ids)
+	if err != nil {
+		return nil, err
+	}
+	games := make(map[uuid.UUID]*gameRow, len(found))
+	for _, g := range found {
+		if damage := e.decode(g); damage != nil {
+			err = damage
+		} else {
+			games[g.id] = g
+		}
+	}
+	return games, err
+}
+
+// readBatch returns a row of its own for each id, and nil for an unknown one.
+func (e *Engine) readBatch(ctx context.Context, ids []uuid.UUID) ([]*gameRow, error) {
+	e.metrics.readSize.Observe(float64(len(ids)))
+	found, err := queryRows(ctx, e.db, scanGame, selectGames+`WHERE id = any($1)`, ids)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[uuid.UUID]*gameRow, len(found))
+	for _, g := range found {
+		byID[g.id] = g
+	}
+	games := make([]*gameRow, len(ids))
+	for i, id := range ids {
+		if g, ok := byID[id]; ok {
+			games[i] = new(*g)
+		}
+	}
+	return games, nil
+}

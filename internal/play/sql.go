@@ -1,0 +1,43 @@
+package play
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/mastermind/mastermind/internal/postgres"
+)
+
+// nullTime is a time whose zero value is SQL's NULL.
+type nullTime time.Time
+
+func (t *nullTime) ScanTimestamptz(v pgtype.Timestamptz) error {
+	if *t = (nullTime{}); v.Valid {
+		*t = nullTime(v.Time.UTC())
+	}
+	return nil
+}
+
+func (t nullTime) TimestamptzValue() (pgtype.Timestamptz, error) {
+	return pgtype.Timestamptz{Time: time.Time(t), Valid: !time.Time(t).IsZero()}, nil
+}
+
+// queueRows adds a query to a batch, which collects its rows into found.
+func queueRows[T any](batch *pgx.Batch, found *[]T, scan pgx.RowToFunc[T], sql string, args ...any) {
+	batch.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
+		*found, err = pgx.CollectRows(rows, scan)
+		return err
+	})
+}
+
+// queryRows runs one query that should use an index, and collects its rows.
+func queryRows[T any](ctx context.Context, q postgres.Querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	var found []T
+	batch := &pgx.Batch{}
+	batch.Queue(postgres.PreferIndexes)
+	queueRows(batch, &found, scan, sql, args...)
+	err := q.SendBatch(ctx, batch).Close()
+	return found, err
+}
