@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"runtime"
 	"strings"
 	"time"
 
@@ -58,11 +57,7 @@ func (c *serveCmd) Validate() error {
 }
 
 func (c *serveCmd) Run(ctx context.Context, out *console) error {
-	// A node keeps almost nothing, so the collector would run after every few
-	// megabytes of garbage. This untouched block spaces it out, and unlike a higher
-	// GOGC it costs no more when thousands of sockets make the heap large.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
-
+	tuneRuntime()
 	// Listening comes first: a port in use should not cost a database's start.
 	listener, err := net.Listen("tcp", c.address())
 	if err != nil {
