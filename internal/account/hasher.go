@@ -63,7 +63,9 @@ func (h *hasher) wait(ctx context.Context) error {
 }
 
 func (h *hasher) hash(password string) (string, error) {
-	hash, err := bcrypt.GenerateFromPassword(digest(password), h.cost)
+	var hash []byte
+	var err error
+	atLowPriority(func() { hash, err = bcrypt.GenerateFromPassword(digest(password), h.cost) })
 	if err != nil {
 		return "", fmt.Errorf("hash a password: %w", err)
 	}
@@ -86,7 +88,8 @@ func (h *hasher) matches(hash, password string) (bool, error) {
 		_, err := h.hash(password)
 		return false, err
 	}
-	err := bcrypt.CompareHashAndPassword([]byte(hash), digest(password))
+	var err error
+	atLowPriority(func() { err = bcrypt.CompareHashAndPassword([]byte(hash), digest(password)) })
 	if err != nil && !errors.Is(err, bcrypt.ErrMismatchedHashAndPassword) {
 		return false, fmt.Errorf("compare a password: %w", err)
 	}
