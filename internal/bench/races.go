@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -135,8 +136,9 @@ func (h *heat) race(ctx context.Context, seat int) {
 		}
 	}
 	if !playing.isOver {
-		// The wait keeps hundreds of resignations from delaying the last updates.
-		sleep(context.WithoutCancel(ctx), min(h.GuessEvery, time.Second))
+		// Hundreds of resignations at once would delay the last updates, or be shed.
+		pause := min(h.GuessEvery, 2*time.Second)
+		sleep(context.WithoutCancel(ctx), pause/2+rand.N(pause))
 		if err := player.call(`mutation($id: ID!) { r: leaveRace(raceId: $id) { id } }`, vars{"id": h.id}, nil); err != nil {
 			h.guesses.record(0, err)
 		}

@@ -152,8 +152,9 @@ func (c *crowd) auditStatistics(db *postgres.DB, player *apitest.Client, kind st
 func (c *crowd) auditChat() {
 	apitest.Eventually(c.t, "the chat's subscriber has every message", func() bool { return len(c.heard.all()) >= len(c.said) })
 	var texts []string
-	for i, message := range c.heard.all() {
-		texts = append(texts, message.Want(is{"sequence": i + 1}).String("text"))
+	heard := c.heard.all()
+	for i, message := range heard {
+		texts = append(texts, message.Want(is{"sequence": heard[0].Int("sequence") + i}).String("text"))
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(c.said)), slices.Sorted(slices.Values(texts))); diff != "" {
 		c.t.Errorf("chat (-said +heard):\n%s", diff)

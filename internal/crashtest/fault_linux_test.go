@@ -19,6 +19,7 @@ func TestNothingIsLostWhileNodesTheDatabaseAndTheDoorbellFail(t *testing.T) {
 	build(t)
 	cluster := pgtest.Cluster(t)
 	nodes, db := startNodes(t, 2, "--database-url", cluster.URL()), pgtest.Open(t, cluster.URL())
+	auditBan := banOne(t, nodes, cluster.URL())
 	c := gather(t, *seed, nodes[0].url(), nodes[1].url())
 	random := rand.New(rand.NewPCG(*seed, 0))
 
@@ -55,4 +56,5 @@ func TestNothingIsLostWhileNodesTheDatabaseAndTheDoorbellFail(t *testing.T) {
 	}
 	c.awaitMoves(50)
 	c.audit(db)
+	auditBan()
 }
