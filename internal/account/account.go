@@ -91,25 +91,7 @@ func New(ctx context.Context, config Config) (*Service, error) {
 // Run follows the sessions that other nodes end, and cleans up, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { s.repeat(ctx, revocationInterval, "cannot read ended sessions", s.readRevocations) })
-	loops.Go(func() { s.repeat(ctx, cleanUpInterval, "cannot clean up accounts", s.CleanUp) })
+	loops.Go(func() { clock.Repeat(ctx, revocationInterval, s.logger, "cannot read ended sessions", s.readRevocations) })
+	loops.Go(func() { clock.Repeat(ctx, cleanUpInterval, s.logger, "cannot clean up accounts", s.CleanUp) })
 	loops.Wait()
-}
-
-// repeat warns once for each run of failures.
-func (s *Service) repeat(ctx context.Context, interval time.Duration, warning string, work func(context.Context) error) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for failing := false; ; {
-		err := work(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			s.logger.Warn(warning, "error", err)
-		}
-		failing = err != nil
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-	}
 }

@@ -3,6 +3,8 @@ package bench
 import (
 	"context"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 // errorPause keeps a sender from spinning against a server that is down.
@@ -37,7 +39,7 @@ func playGames(ctx context.Context, player *client, timetable *pace, starts, gue
 		}
 		if err != nil {
 			playing = nil
-			sleep(ctx, errorPause)
+			clock.Sleep(ctx, errorPause)
 		}
 	}
 }

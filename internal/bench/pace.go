@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 // pace is one sender's timetable. With an interval of 0 it never waits.
@@ -32,18 +34,9 @@ func (p *pace) next(ctx context.Context) (time.Time, bool) {
 	due := p.due
 	p.due = due.Add(p.interval)
 	wait := time.Until(due)
-	if wait > 0 {
-		sleep(ctx, wait)
-	}
+	clock.Sleep(ctx, wait)
 	if wait > 0 || p.interval == 0 {
 		due = time.Now()
 	}
 	return due, ctx.Err() == nil
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 // watchProgress asks for what a race's screen shows of everyone.
@@ -49,7 +51,7 @@ func (r *run) prepareRaces(ctx context.Context) (func(context.Context), error) {
 		defer hangUp(players)
 		each(len(groups), func(i int) {
 			// The first races begin one after another, as later ones will.
-			sleep(ctx, r.GuessEvery*time.Duration(i)/time.Duration(len(groups)))
+			clock.Sleep(ctx, r.GuessEvery*time.Duration(i)/time.Duration(len(groups)))
 			for ctx.Err() == nil {
 				h := &heat{run: r, players: groups[i], setUps: setUps, guesses: guesses, updates: updates}
 				h.play(ctx)
@@ -67,7 +69,7 @@ func (h *heat) play(ctx context.Context) {
 	from := time.Now()
 	err := h.start()
 	if h.setUps.record(time.Since(from), err); err != nil {
-		sleep(ctx, errorPause)
+		clock.Sleep(ctx, errorPause)
 		return
 	}
 	h.sent = make([][]time.Time, len(h.players))
@@ -138,7 +140,7 @@ func (h *heat) race(ctx context.Context, seat int) {
 	if !playing.isOver {
 		// Hundreds of resignations at once would delay the last updates, or be shed.
 		pause := min(h.GuessEvery, 2*time.Second)
-		sleep(context.WithoutCancel(ctx), pause/2+rand.N(pause))
+		clock.Sleep(context.WithoutCancel(ctx), pause/2+rand.N(pause))
 		if err := player.call(`mutation($id: ID!) { r: leaveRace(raceId: $id) { id } }`, vars{"id": h.id}, nil); err != nil {
 			h.guesses.record(0, err)
 		}

@@ -67,18 +67,7 @@ func New(config Config) *Service {
 
 // Run removes messages that are past the retention period, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	for {
-		if err := s.Sweep(ctx); err != nil && ctx.Err() == nil {
-			s.logger.Warn("cannot remove old chat", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-	}
+	clock.Repeat(ctx, sweepInterval, s.logger, "cannot remove old chat", s.Sweep)
 }
 
 // Sweep removes the messages that are past the retention period. Reads leave

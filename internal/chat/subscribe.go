@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/account"
+	"github.com/mastermind/mastermind/internal/clock"
 	"github.com/mastermind/mastermind/internal/live"
 	"github.com/mastermind/mastermind/internal/postgres"
 )
@@ -97,10 +98,7 @@ func (sub *subscriber) catchUp(ctx context.Context, r room) error {
 		sub.service.cutoff(), r.id, sub.seen, r.start(), catchUpBatch)
 	switch {
 	case err != nil && postgres.Unreachable(err):
-		select {
-		case <-ctx.Done():
-		case <-time.After(catchUpRetry):
-		}
+		clock.Sleep(ctx, catchUpRetry)
 		return ctx.Err()
 	case err != nil:
 		return err

@@ -1,4 +1,5 @@
-// Package clock is the one source of time for rules, deadlines and tokens.
+// Package clock is the one source of time for rules, deadlines and tokens. It
+// also holds the waits of background work, which run on real time.
 package clock
 
 import (

@@ -3,6 +3,8 @@ package entropy
 import (
 	"context"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 const (
@@ -37,10 +39,8 @@ func (s *Source) Run(ctx context.Context) {
 		} else {
 			backoff = firstRest
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, rest) {
 			return
-		case <-time.After(rest):
 		}
 	}
 }

@@ -72,20 +72,7 @@ func (s *Service) DeleteAccount(ctx context.Context, password *string) error {
 
 // Run calls Sweep until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	for failing := false; ; {
-		err := s.Sweep(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			s.config.Logger.Warn("cannot finish deleting accounts", "error", err)
-		}
-		failing = err != nil
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-	}
+	clock.Repeat(ctx, sweepInterval, s.config.Logger, "cannot finish deleting accounts", s.Sweep)
 }
 
 // Sweep goes over each settled deletion once more. That finishes one that a

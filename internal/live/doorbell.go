@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 const (
@@ -38,7 +40,7 @@ func (h *Hub) send(ctx context.Context) {
 		}
 		// One move rings two topics at most, and goes out at once. Under load,
 		// a pause lets many moves share a notification.
-		pause(ctx, min(time.Duration(len(topics)-2)*time.Millisecond, maxPause))
+		clock.Sleep(ctx, min(time.Duration(len(topics)-2)*time.Millisecond, maxPause))
 	}
 }
 
@@ -75,7 +77,7 @@ func (h *Hub) listen(ctx context.Context) {
 			h.logger.Warn("not hearing other nodes: their updates may be a second late", "error", err)
 			warned = true
 		}
-		pause(ctx, reconnectDelay)
+		clock.Sleep(ctx, reconnectDelay)
 	}
 }
 
@@ -128,14 +130,4 @@ func (h *Hub) await(ctx context.Context, conn *pgx.Conn) error {
 		return errDeaf
 	}
 	return err
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	if d <= 0 {
-		return
-	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

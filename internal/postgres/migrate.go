@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
+	"github.com/mastermind/mastermind/internal/clock"
 	"github.com/mastermind/mastermind/migrations"
 )
 
@@ -85,10 +86,8 @@ func lockMigrations(ctx context.Context, conns *sql.DB) (*sql.Tx, error) {
 		if err != nil {
 			return nil, err
 		}
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, 50*time.Millisecond) {
 			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
 		}
 	}
 }

@@ -44,12 +44,7 @@ func (db *DB) SyncClock(ctx context.Context, c *clock.Clock) error {
 // KeepTime repeats SyncClock every minute until ctx ends. While the database is
 // away, c keeps its last correction.
 func (db *DB) KeepTime(ctx context.Context, c *clock.Clock) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(clockInterval):
-		}
+	for clock.Sleep(ctx, clockInterval) {
 		if err := db.SyncClock(ctx, c); err != nil && ctx.Err() == nil {
 			db.logger.Warn("the clock keeps its last correction", "error", err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/mastermind/mastermind/internal/clock"
 	"github.com/mastermind/mastermind/internal/fault"
 	"github.com/mastermind/mastermind/internal/live"
 	"github.com/mastermind/mastermind/internal/server/operation"
@@ -127,7 +128,7 @@ func (sub *subscription) pace(ctx context.Context, sent result) {
 	s := sub.server
 	if debt := s.rates.Charge(events, sub.client.caller(), 1+len(sent.data)/bytesPerEvent); debt > 0 {
 		s.metrics.pauses.Inc()
-		sleep(ctx, debt)
+		clock.Sleep(ctx, debt)
 	}
 }
 
@@ -135,19 +136,9 @@ func (sub *subscription) pace(ctx context.Context, sent result) {
 // take an error to be the end of a subscription, and a lost event may be the last.
 func outlastOutage(ctx context.Context, attempt func() result) result {
 	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
-		if r := attempt(); !r.has(fault.Unavailable) || !sleep(ctx, pause/2+rand.N(pause/2)) {
+		if r := attempt(); !r.has(fault.Unavailable) || !clock.Sleep(ctx, pause/2+rand.N(pause/2)) {
 			return r
 		}
-	}
-}
-
-// sleep returns false if ctx ends first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }
 

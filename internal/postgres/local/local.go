@@ -26,6 +26,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 // ErrInUse means that another server has the data directory.
@@ -153,8 +155,8 @@ func (c *Cluster) claim(ctx context.Context, asServer bool) error {
 			announced = true
 			c.Logger.Info("waiting for another process that has the embedded database", "dir", c.Dir)
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
-			return err
+		if !clock.Sleep(ctx, pollInterval) {
+			return ctx.Err()
 		}
 	}
 	if asServer {
@@ -184,14 +186,5 @@ func (c *Cluster) Close() {
 	}
 	for _, lock := range c.locks {
 		_ = lock.Close()
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

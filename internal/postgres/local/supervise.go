@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/clock"
 )
 
 const (
@@ -55,7 +57,7 @@ func (c *Cluster) supervise(ctx context.Context, postgres *process) {
 
 // restart tries until the cluster runs. It returns nil if ctx ends first.
 func (c *Cluster) restart(ctx context.Context) *process {
-	for delay := firstRestartDelay; sleep(ctx, delay) == nil; delay = min(2*delay, lastRestartDelay) {
+	for delay := firstRestartDelay; clock.Sleep(ctx, delay); delay = min(2*delay, lastRestartDelay) {
 		postgres, err := c.startPostgres(ctx)
 		if err == nil {
 			c.Logger.Info("the embedded database is back")
@@ -116,7 +118,9 @@ func (c *Cluster) clearSurvivors(ctx context.Context) (*os.File, error) {
 			if !asked {
 				interruptLeader(pid)
 			}
-			err = sleep(ctx, pollInterval)
+			if !clock.Sleep(ctx, pollInterval) {
+				err = ctx.Err()
+			}
 		}
 		if err != nil {
 			lock.Close()
