@@ -7,13 +7,15 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/postgres"
 )
 
 const (
 	// firstReview comes long after any lobby has started or closed.
 	firstReview    = 24 * time.Hour
 	reviewInterval = 7 * 24 * time.Hour
-	cleanUpBatch   = 1000
+	cleanUpBatch   = postgres.DeleteBatch
 )
 
 // CleanUp removes expired sessions, revocations and throttles, and the guests
@@ -29,16 +31,8 @@ func (s *Service) CleanUp(ctx context.Context) error {
 		{"revocations", "expires_at", now.Add(-revocationMargin)},
 		{"password_throttles", "greatest(empty_at, familiar_until)", now},
 	} {
-		statement := fmt.Sprintf(`
-			DELETE FROM %[1]s WHERE ctid = any(ARRAY(
-				SELECT ctid FROM %[1]s WHERE %[2]s <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED))`,
-			expired.table, expired.expiry)
-		for more := true; more; {
-			tag, err := s.db.Exec(ctx, statement, expired.before, cleanUpBatch)
-			if err != nil {
-				return fmt.Errorf("clean up %s: %w", expired.table, err)
-			}
-			more = tag.RowsAffected() == cleanUpBatch
+		if err := s.db.DeleteAll(ctx, expired.table, expired.expiry+" <= $1", expired.before); err != nil {
+			return fmt.Errorf("clean up %s: %w", expired.table, err)
 		}
 	}
 	for more := true; more; {

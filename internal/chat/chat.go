@@ -22,10 +22,7 @@ import (
 // DefaultRetention is how long messages are kept unless Config says otherwise.
 const DefaultRetention = 30 * 24 * time.Hour
 
-const (
-	sweepInterval = 10 * time.Minute
-	deleteBatch   = 1000
-)
+const sweepInterval = 10 * time.Minute
 
 // Config is what a Service needs.
 type Config struct {
@@ -81,19 +78,12 @@ func (s *Service) Erase(ctx context.Context, playerID uuid.UUID) error {
 	return s.remove(ctx, `author_id = $1`, playerID)
 }
 
-// remove skips locked rows: only another removal locks a message.
+// remove may skip locked rows: only another removal locks a message.
 func (s *Service) remove(ctx context.Context, condition string, arg any) error {
-	for {
-		tag, err := s.db.Exec(ctx, `
-			DELETE FROM chat_messages WHERE ctid = any(ARRAY(
-				SELECT ctid FROM chat_messages WHERE `+condition+` LIMIT $2 FOR UPDATE SKIP LOCKED))`, arg, deleteBatch)
-		if err != nil {
-			return fmt.Errorf("remove chat messages: %w", err)
-		}
-		if tag.RowsAffected() < deleteBatch {
-			return nil
-		}
+	if err := s.db.DeleteAll(ctx, "chat_messages", condition, arg); err != nil {
+		return fmt.Errorf("remove chat messages: %w", err)
 	}
+	return nil
 }
 
 // cutoff is the time of the newest message that has expired.

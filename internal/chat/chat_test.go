@@ -14,6 +14,7 @@ import (
 	"github.com/mastermind/mastermind/internal/account"
 	"github.com/mastermind/mastermind/internal/clock"
 	"github.com/mastermind/mastermind/internal/live"
+	"github.com/mastermind/mastermind/internal/postgres"
 	"github.com/mastermind/mastermind/internal/postgres/pgtest"
 )
 
@@ -137,7 +138,7 @@ func TestSubscribersShareOneRead(t *testing.T) {
 func TestSweepingWorksThroughMoreThanOneBatch(t *testing.T) {
 	t.Parallel()
 	s, ctx := start(t)
-	fill(ctx, s, deleteBatch+1)
+	fill(ctx, s, postgres.DeleteBatch+1)
 	s.clock.Advance(time.Millisecond)
 	fill(ctx, s, 2)
 	s.clock.Advance(DefaultRetention - time.Millisecond)
