@@ -42,7 +42,7 @@ func (s *Service) Subscribe(ctx context.Context, roomID uuid.UUID, after *int) (
 	}
 
 	watching, stop := context.WithCancel(ctx)
-	tails, err := live.Watch(watching, s.tails, roomID, func(t *tail) (*tail, bool) { return t, true })
+	tails, err := live.Watch(watching, s.tails, roomID, func(t *tail) *tail { return t })
 	if errors.Is(err, live.ErrNoTopic) {
 		err = errNoRoom
 	}

@@ -30,8 +30,7 @@ type Source[K Key, T any] struct {
 	// nobody else, so it may wait for a topic that Read would leave out for now.
 	First func(ctx context.Context, keys []K) (map[K]T, error)
 	// Version returns a value's version, which rises with every change, and
-	// Versions returns the stored ones more cheaply than Read could. If both are
-	// nil, watched topics are read and offered again once a second.
+	// Versions returns the stored ones more cheaply than Read could.
 	Version  func(T) int
 	Versions func(ctx context.Context, keys []K) (map[K]int, error)
 	// Gap, if set, is the least average time between one topic's updates.
@@ -194,18 +193,15 @@ func (f *Feed[K, T]) poll(ctx context.Context) error {
 	}
 	f.mu.Unlock()
 
-	var versions map[K]int
-	if f.source.Versions != nil {
-		var err error
-		if versions, err = readTopics(ctx, topics, f.source.Versions); err != nil {
-			return err
-		}
+	versions, err := readTopics(ctx, topics, f.source.Versions)
+	if err != nil {
+		return err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, t := range topics {
 		for s := range t.subscribers {
-			if f.source.Versions == nil || s.version < versions[t.key] {
+			if s.version < versions[t.key] {
 				f.stale[t] = struct{}{}
 				signal(f.touched)
 				break

@@ -54,7 +54,7 @@ func alone(t *testing.T, source Source[uuid.UUID, int]) *Feed[uuid.UUID, int] {
 }
 
 func follow(t *testing.T, f *Feed[uuid.UUID, int], key uuid.UUID) <-chan int {
-	values, err := Watch(t.Context(), f, key, func(value int) (int, bool) { return value, true })
+	values, err := Watch(t.Context(), f, key, func(value int) int { return value })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func TestATopicIsFreedWithItsLastSubscriber(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := alone(t, new(counter).source())
 		ctx, cancel := context.WithCancel(t.Context())
-		show := func(value int) (int, bool) { return value, true }
+		show := func(value int) int { return value }
 		if _, err := Watch(ctx, f, uuid.Nil, show); !errors.Is(err, ErrNoTopic) {
 			t.Errorf("a missing topic gives %v", err)
 		}

@@ -19,18 +19,17 @@ type subscriber[T any] struct {
 // channel holds only the newest state, starting with the current one, so a slow
 // reader skips ahead and blocks nobody.
 //
-// show turns the shared value into this subscriber's, or returns false to skip
-// it. It runs under the feed's lock, and must be quick.
-func Watch[K Key, T, Out any](ctx context.Context, f *Feed[K, T], key K, show func(T) (Out, bool)) (<-chan Out, error) {
+// show turns the shared value into this subscriber's. It runs under the feed's
+// lock, and must be quick.
+func Watch[K Key, T, Out any](ctx context.Context, f *Feed[K, T], key K, show func(T) Out) (<-chan Out, error) {
 	newest := make(chan Out, 1)
 	s := &subscriber[T]{version: -1, deliver: func(value T) {
-		if out, ok := show(value); ok {
-			select {
-			case <-newest:
-			default:
-			}
-			newest <- out
+		out := show(value)
+		select {
+		case <-newest:
+		default:
 		}
+		newest <- out
 	}}
 
 	// Subscribing before the first read leaves no gap for a change to fall in.
@@ -59,14 +58,10 @@ func Watch[K Key, T, Out any](ctx context.Context, f *Feed[K, T], key K, show fu
 // offer delivers a value unless the subscriber has had it or a newer one. The
 // caller holds the feed's lock.
 func (f *Feed[K, T]) offer(s *subscriber[T], value T) {
-	if f.source.Version != nil {
-		version := f.source.Version(value)
-		if version <= s.version {
-			return
-		}
+	if version := f.source.Version(value); version > s.version {
 		s.version = version
+		s.deliver(value)
 	}
-	s.deliver(value)
 }
 
 func (f *Feed[K, T]) subscribe(key K, s *subscriber[T]) *topic[K, T] {

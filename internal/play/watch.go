@@ -42,7 +42,7 @@ func watch[T, View any](
 	if err != nil {
 		return nil, err
 	}
-	views, err := live.Watch(ctx, feed, id, func(value T) (View, bool) { return view(value, viewer), true })
+	views, err := live.Watch(ctx, feed, id, func(value T) View { return view(value, viewer) })
 	if errors.Is(err, live.ErrNoTopic) {
 		err = missing
 	}

@@ -28,7 +28,7 @@ func (s *Service) Watch(ctx context.Context, kind game.Kind, metric Metric, diff
 	if err != nil {
 		return nil, err
 	}
-	return live.Watch(ctx, s.feed, watch{b, viewerOf(ctx)}, func(l *Leaderboard) (*Leaderboard, bool) { return l, true })
+	return live.Watch(ctx, s.feed, watch{b, viewerOf(ctx)}, func(l *Leaderboard) *Leaderboard { return l })
 }
 
 // newFeed returns a feed that nothing rings: its poll alone sets the pace.
