@@ -12,10 +12,8 @@ import (
 	"github.com/mastermind/mastermind/internal/game"
 )
 
-var errNoGame = fault.New(fault.NotFound, "There is no such game.").At("gameId")
-
 // action changes a game that is up to date at now, or leaves it alone. It may
-// run twice, each time on a fresh copy.
+// run more than once, each time on a fresh copy.
 type action func(g *gameRow, now time.Time) error
 
 // changeOwn applies an action to a game that the caller owns.
@@ -35,18 +33,6 @@ func (e *Engine) changeOwn(ctx context.Context, id uuid.UUID, act action) (game.
 		return nil, err
 	}
 	return g.view(caller.PlayerID, e.clock.Now()), nil
-}
-
-// load reads a game without a lock. A step may be due on it.
-func (e *Engine) load(ctx context.Context, id uuid.UUID) (*gameRow, error) {
-	g, err := e.reads.Do(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if g == nil {
-		return nil, errNoGame
-	}
-	return g, e.decode(g)
 }
 
 // change applies an action to a loaded game and returns the game as stored. It
@@ -92,20 +78,6 @@ func (g *gameRow) changeAlone(act action, reading time.Time) (isAlone bool, err 
 	}
 	soloTable(g).conclude(now)
 	return true, nil
-}
-
-// write stores a game in the next batch, and reports whether the write hit. It
-// never tries twice: after an error, the first try may have committed.
-func (e *Engine) write(ctx context.Context, g *gameRow) (bool, error) {
-	batcher := e.writes
-	if g.counts() {
-		batcher = e.endings
-	}
-	written, err := batcher.Do(ctx, g)
-	if written {
-		e.ring(soloTable(g))
-	}
-	return written, err
 }
 
 // changeRow applies an action under the game's own lock. It returns no table

@@ -2,8 +2,9 @@
 // storage, lobbies and results. It knows no game by name, and keeps no state
 // between calls, so any node can serve any call.
 //
-// A move goes from move.go through change.go to game_write.go. Whatever concerns
-// a whole race goes through lock.go, and time passes in table.go.
+// A move starts in move.go. Then change.go has game_read.go read its row, turn.go
+// play it and game_write.go store it. Whatever concerns a whole race goes through
+// lock.go, and time passes in table.go.
 package play
 
 import (

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -41,17 +40,6 @@ type gameRow struct {
 	wasOver       bool
 	// stopped is set from a stop until the game's table has acted on it.
 	stopped bool
-}
-
-// decode makes a row that was just read ready for use.
-func (e *Engine) decode(g *gameRow) (err error) {
-	if g.definition = e.kinds[g.kind]; g.definition == nil {
-		return fmt.Errorf("game %s is of the unknown kind %q", g.id, g.kind)
-	}
-	if g.state, err = g.definition.LoadState(g.encoded); err != nil {
-		return fmt.Errorf("game %s: %w", g.id, err)
-	}
-	return nil
 }
 
 // changed brings the row in line with its state after a step taken at a time.

@@ -2,15 +2,32 @@ package play
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/fault"
 )
+
+var errNoGame = fault.New(fault.NotFound, "There is no such game.").At("gameId")
 
 const selectGames = `
 	SELECT id, player_id, race_id, kind, difficulty, is_practice, created_at, opens_at, closes_at,
 		version, status, is_disclosed, move_count, recent_moves, changed_at, finished_at, bot_due_at, state
 	FROM games `
+
+// load reads a game without a lock. A step may be due on it.
+func (e *Engine) load(ctx context.Context, id uuid.UUID) (*gameRow, error) {
+	g, err := e.reads.Do(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if g == nil {
+		return nil, errNoGame
+	}
+	return g, e.decode(g)
+}
 
 // scanGame leaves the state encoded, so that a batch's callers decode their own
 // side by side, and a damaged one fails alone.
@@ -21,6 +38,17 @@ func scanGame(row pgx.CollectableRow) (*gameRow, error) {
 		&g.recentMoves, &g.changedAt, (*nullTime)(&g.finishedAt), (*nullTime)(&g.botDueAt), &g.encoded)
 	g.storedVersion, g.wasOver = g.version, g.status.Over()
 	return &g, err
+}
+
+// decode makes a row that was just read ready for use.
+func (e *Engine) decode(g *gameRow) (err error) {
+	if g.definition = e.kinds[g.kind]; g.definition == nil {
+		return fmt.Errorf("game %s is of the unknown kind %q", g.id, g.kind)
+	}
+	if g.state, err = g.definition.LoadState(g.encoded); err != nil {
+		return fmt.Errorf("game %s: %w", g.id, err)
+	}
+	return nil
 }
 
 // readGames reads games without locks. Beside an error, it returns those that

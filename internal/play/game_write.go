@@ -41,6 +41,20 @@ const updateGames = `
 	WHERE games.ctid = (SELECT ctid FROM games WHERE id = u.id AND version = u.version - 1 FOR NO KEY UPDATE SKIP LOCKED)
 	RETURNING u.place`
 
+// write stores a game in the next batch, and reports whether the write hit. It
+// never tries twice: after an error, the first try may have committed.
+func (e *Engine) write(ctx context.Context, g *gameRow) (bool, error) {
+	batcher := e.writes
+	if g.counts() {
+		batcher = e.endings
+	}
+	written, err := batcher.Do(ctx, g)
+	if written {
+		e.ring(soloTable(g))
+	}
+	return written, err
+}
+
 func (e *Engine) writeBatch(ctx context.Context, games []*gameRow) ([]bool, error) {
 	e.metrics.writeSize.Observe(float64(len(games)))
 	return writeGames(ctx, e.db, games)

@@ -156,9 +156,3 @@ func (e *Engine) catchUpPlayer(ctx context.Context, playerID uuid.UUID, now time
 	}
 	return nil
 }
-
-func scanPlace(row pgx.CollectableRow) (place, error) {
-	var at place
-	err := row.Scan(&at.id, &at.isRace)
-	return at, err
-}

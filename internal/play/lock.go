@@ -23,6 +23,12 @@ func (g *gameRow) place() place {
 	return place{id: g.id}
 }
 
+func scanPlace(row pgx.CollectableRow) (place, error) {
+	var at place
+	err := row.Scan(&at.id, &at.isRace)
+	return at, err
+}
+
 // locked applies an action to a table that it has locked and brought up to date,
 // and returns the table as stored.
 func (e *Engine) locked(ctx context.Context, at place, act func(pgx.Tx, *table, time.Time) error) (*table, error) {

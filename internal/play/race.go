@@ -5,7 +5,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/mastermind/mastermind/internal/entropy"
 	"github.com/mastermind/mastermind/internal/game"
 )
 
@@ -143,40 +142,6 @@ func (r *raceRow) entryOf(playerID uuid.UUID) *entry {
 		if en.playerID == playerID {
 			return en
 		}
-	}
-	return nil
-}
-
-// closeLobby is the step at a lobby's deadline.
-func (t *table) closeLobby(at time.Time) error {
-	if t.race.isRated && len(t.race.entries) >= minPlayers {
-		return t.countDown(at)
-	}
-	t.race.become(Cancelled, at)
-	return nil
-}
-
-// countDown deals the puzzle and gives each entry a copy of it.
-func (t *table) countDown(at time.Time) error {
-	r := t.race
-	r.become(Countdown, at)
-	r.startsAt = at.Add(seconds(r.CountdownSeconds))
-	dealt, err := game.Save(r.definition.Deal(r.Rules, game.Race, entropy.Rand()))
-	if err != nil {
-		return err
-	}
-	for _, en := range r.entries {
-		state, err := r.definition.LoadState(dealt)
-		if err != nil {
-			return err
-		}
-		g := newGame(r.definition, state, en.playerID, at)
-		g.raceID, g.difficulty = &r.id, r.difficulty
-		g.opensAt, g.closesAt = r.startsAt, r.endsAt()
-		if en.isBot() {
-			g.botDueAt = r.startsAt.Add(en.pace())
-		}
-		t.games = append(t.games, g)
 	}
 	return nil
 }

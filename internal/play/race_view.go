@@ -54,14 +54,14 @@ type RaceEntry struct {
 
 // snapshots adds the players of all the tables, with one query.
 func (e *Engine) snapshots(ctx context.Context, tables map[uuid.UUID]*table) (map[uuid.UUID]*snapshot, error) {
+	if len(tables) == 0 {
+		return nil, nil
+	}
 	var playerIDs []uuid.UUID
 	for _, t := range tables {
 		for _, en := range t.race.entries {
 			playerIDs = append(playerIDs, en.playerID)
 		}
-	}
-	if len(tables) == 0 {
-		return nil, nil
 	}
 	players, err := account.Players(ctx, e.db, playerIDs)
 	if err != nil {

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -86,11 +87,8 @@ func (e *Engine) sweepDeadlines(ctx context.Context) (int, error) {
 		}
 	}
 	solos, soloErr := sweepEach(ctx, soloIDs, sweepSize, e.sweepSolo)
-	races, err := sweepEach(ctx, raceIDs, raceWorkers, e.sweepRace)
-	if err == nil {
-		err = soloErr
-	}
-	return solos + races, err
+	races, raceErr := sweepEach(ctx, raceIDs, raceWorkers, e.sweepRace)
+	return solos + races, cmp.Or(raceErr, soloErr)
 }
 
 // sweepEach tries every id, whatever becomes of the others, and returns how
