@@ -83,7 +83,8 @@ type Undoer interface {
 }
 
 // Move is a player's action: a plain value of a type in the game's package.
-// Two moves are the same if they have the same type and print the same.
+// Two moves are the same if they have the same type and print the same. Stored
+// games hold a checksum of both, so a numbered move keeps its type's name and fields.
 type Move any
 
 // Turn is what a move may use besides the state.
