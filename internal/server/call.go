@@ -2,22 +2,14 @@ package server
 
 import (
 	"context"
-	"errors"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/mastermind/mastermind/internal/account"
-	"github.com/mastermind/mastermind/internal/fault"
 	"github.com/mastermind/mastermind/internal/server/operation"
 )
-
-// maxErrors is the most errors that a result lists: one for each root field.
-const maxErrors = operation.MaxRootFields
 
 // prepare checks a request, and charges it to the client.
 func (s *Server) prepare(c *client, request operation.Request) (op operation.Operation, err error) {
@@ -111,28 +103,3 @@ func (s *Server) run(ctx context.Context, c *client, op operation.Operation, roo
 func resolveField(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }
 
 func resolveRoot(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) }
-
-// collectErrors returns the gqlgen hook that keeps the first errors of a result.
-func collectErrors() graphql.ErrorPresenterFunc {
-	var count atomic.Int32
-	return func(ctx context.Context, err error) *gqlerror.Error {
-		if count.Add(1) > maxErrors {
-			return nil
-		}
-		found := gqlerror.WrapIfUnwrapped(err)
-		field := graphql.GetPath(ctx)
-		if len(found.Path) <= len(field) {
-			return found
-		}
-		// The path goes on into an argument, which a scalar's parser has refused.
-		argument, _ := found.Path[len(field)].(ast.PathName)
-		known, ok := errors.AsType[*fault.Error](err)
-		if !ok {
-			known = fault.New(fault.BadUserInput, "%s is malformed.", argument)
-		}
-		if known.Field == "" {
-			known = known.At(string(argument))
-		}
-		return gqlerror.WrapPath(field, known)
-	}
-}

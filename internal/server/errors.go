@@ -7,15 +7,23 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/mastermind/mastermind/internal/fault"
 	"github.com/mastermind/mastermind/internal/postgres"
+	"github.com/mastermind/mastermind/internal/server/operation"
 )
 
-const maxMessageBytes = 500
+const (
+	// maxErrors is the most errors that a result lists: one for each root field.
+	maxErrors       = operation.MaxRootFields
+	maxMessageBytes = 500
+)
 
 var (
 	errInternal    = fault.New(fault.Internal, "Something went wrong on the server.")
@@ -30,6 +38,31 @@ func (s *Server) refuse(c *client, err error) result {
 		return result{errors: s.presentAll(c, list)}
 	}
 	return result{errors: s.presentAll(c, gqlerror.List{gqlerror.WrapIfUnwrapped(err)})}
+}
+
+// collectErrors returns the gqlgen hook that keeps the first errors of a result.
+func collectErrors() graphql.ErrorPresenterFunc {
+	var count atomic.Int32
+	return func(ctx context.Context, err error) *gqlerror.Error {
+		if count.Add(1) > maxErrors {
+			return nil
+		}
+		found := gqlerror.WrapIfUnwrapped(err)
+		field := graphql.GetPath(ctx)
+		if len(found.Path) <= len(field) {
+			return found
+		}
+		// The path goes on into an argument, which a scalar's parser has refused.
+		argument, _ := found.Path[len(field)].(ast.PathName)
+		known, ok := errors.AsType[*fault.Error](err)
+		if !ok {
+			known = fault.New(fault.BadUserInput, "%s is malformed.", argument)
+		}
+		if known.Field == "" {
+			known = known.At(string(argument))
+		}
+		return gqlerror.WrapPath(field, known)
+	}
 }
 
 // presentAll is the one way from errors to a client. Only a *fault.Error speaks
