@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/mastermind/mastermind/internal/postgres/dump"
 	"github.com/mastermind/mastermind/internal/postgres/local"
@@ -53,5 +54,5 @@ func (c *restoreCmd) Run(ctx context.Context, out *console) error {
 
 // dumpTarget goes past a pooler if it can, since pg_dump relies on its session.
 func (f *databaseFlags) dumpTarget(url string) dump.Database {
-	return dump.Database{URL: cmp.Or(f.ListenURL, url), BinDir: f.PostgresBinDir}
+	return dump.Database{URL: cmp.Or(strings.TrimSpace(f.ListenURL), url), BinDir: f.PostgresBinDir}
 }

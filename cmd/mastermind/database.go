@@ -26,21 +26,15 @@ type databaseFlags struct {
 	PostgresDownloadURL string        `group:"Database" placeholder:"URL" help:"A mirror to download PostgreSQL from if it is not installed, or \"off\"."`
 }
 
-// open returns the migrated database for a short command, which shares the
-// embedded database with a running server.
-func (f *databaseFlags) open(ctx context.Context, logger *slog.Logger) (db *postgres.DB, closeAll func(), err error) {
-	return f.openWith(ctx, logger, local.Attach)
-}
-
-// openForServer is like open, but fails if another server has the embedded
-// database.
+// openForServer fails if another server has the embedded database.
 func (f *databaseFlags) openForServer(ctx context.Context, logger *slog.Logger) (db *postgres.DB, closeAll func(), err error) {
-	return f.openWith(ctx, logger, local.Start)
+	return f.open(ctx, logger, local.Start)
 }
 
 type clusterOpener func(context.Context, local.Config) (*local.Cluster, error)
 
-func (f *databaseFlags) openWith(ctx context.Context, logger *slog.Logger, openCluster clusterOpener) (*postgres.DB, func(), error) {
+// open returns the migrated database, and the function that closes it.
+func (f *databaseFlags) open(ctx context.Context, logger *slog.Logger, openCluster clusterOpener) (*postgres.DB, func(), error) {
 	switch {
 	case f.DatabasePoolSize < 2 || f.DatabasePoolSize > 1000:
 		return nil, nil, errors.New("--database-pool-size must be from 2 to 1000")
@@ -81,7 +75,6 @@ func (f *databaseFlags) locate(ctx context.Context, logger *slog.Logger, openClu
 		return "", nil, errors.New("--listen-url needs --database-url")
 	}
 	config := local.Config{
-		Dir:         f.DataDir,
 		BinDir:      f.PostgresBinDir,
 		DownloadURL: f.PostgresDownloadURL,
 		Logger:      logger,

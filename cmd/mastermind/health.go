@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"time"
 )
 
@@ -18,7 +16,7 @@ type healthCmd struct {
 const healthTimeout = 5 * time.Second
 
 func (c *healthCmd) Run(ctx context.Context, out *console) error {
-	host, port, err := net.SplitHostPort(cmp.Or(c.Addr, ":"+cmp.Or(os.Getenv("PORT"), "8080")))
+	host, port, err := net.SplitHostPort((&serveCmd{Addr: c.Addr}).address())
 	if err != nil {
 		return fmt.Errorf("--addr: %w", err)
 	}

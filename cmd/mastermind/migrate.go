@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+
+	"github.com/mastermind/mastermind/internal/postgres/local"
 )
 
 type migrateCmd struct {
@@ -10,7 +12,7 @@ type migrateCmd struct {
 }
 
 func (c *migrateCmd) Run(ctx context.Context, out *console) error {
-	_, closeAll, err := c.open(ctx, out.Logger)
+	_, closeAll, err := c.open(ctx, out.Logger, local.Attach)
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func (c *resetPasswordCmd) Run(ctx context.Context, out *console) error {
 
 // with opens the database and finds the player for act.
 func (a *playerArgs) with(ctx context.Context, out *console, bcryptCost int, act func(subject) error) error {
-	db, closeAll, err := a.openWith(ctx, out.Logger, local.AttachExisting)
+	db, closeAll, err := a.open(ctx, out.Logger, local.AttachExisting)
 	if err != nil {
 		return err
 	}
