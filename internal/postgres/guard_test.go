@@ -101,7 +101,7 @@ func TestLosingEveryConnectionFailsAtMostOneCall(t *testing.T) {
 		db := pgtest.Open(t, url)
 		backends, release := hold(t, db, 4)
 		mustExec(t, admin, `SELECT pg_terminate_backend(pid) FROM unnest($1::int[]) AS pid`, backends)
-		eventually(t, "the backends have gone", func() bool {
+		pgtest.Eventually(t, "the backends have gone", func() bool {
 			return queryOne[bool](t, admin, `SELECT count(*) = 0 FROM pg_stat_activity WHERE pid = any($1)`, backends)
 		})
 		release()

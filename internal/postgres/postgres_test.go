@@ -44,15 +44,6 @@ func queryOne[T any](t *testing.T, q postgres.Querier, sql string, args ...any) 
 	return value
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(pgtest.Timeout); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 func TestATransactionCommitsUnlessItsWorkFails(t *testing.T) {
 	db := pgtest.Open(t, pgtest.EmptyURL(t))
 	mustExec(t, db, `CREATE TABLE marks (n int)`)

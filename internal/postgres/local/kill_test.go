@@ -85,7 +85,7 @@ func TestDataSurvivesKillingTheServer(t *testing.T) {
 
 	if runtime.GOOS == "linux" {
 		_ = server.Process.Kill()
-		eventually(t, "the cluster has stopped by itself", func() bool {
+		pgtest.Eventually(t, "the cluster has stopped by itself", func() bool {
 			_, err := os.Stat(filepath.Join(dir, "postgres", "postmaster.pid"))
 			return errors.Is(err, fs.ErrNotExist)
 		})

@@ -69,15 +69,6 @@ func expect(t *testing.T, url, sql, want string) {
 // addMark stores a row, and returns how many there are.
 const addMark = `CREATE TABLE IF NOT EXISTS marks (); INSERT INTO marks DEFAULT VALUES; SELECT count(*) FROM marks`
 
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(pgtest.Timeout); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 func TestAClusterIsPrivateAndDurableAndComesBackFromACrash(t *testing.T) {
 	t.Parallel()
 	cluster := pgtest.Cluster(t)
@@ -99,7 +90,7 @@ func TestAClusterIsPrivateAndDurableAndComesBackFromACrash(t *testing.T) {
 	if err := syscall.Kill(crashed, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "the cluster is back", func() bool { return cluster.PID() != crashed })
+	pgtest.Eventually(t, "the cluster is back", func() bool { return cluster.PID() != crashed })
 	expect(t, cluster.URL(), addMark, "2")
 }
 

@@ -89,6 +89,16 @@ func DataDir(t testing.TB) string {
 	return dir
 }
 
+// Eventually waits until done reports true, and fails the test after Timeout.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Timeout); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
 // clusterConfig honours the variables that serve does.
 func clusterConfig(dir string, disposable bool) local.Config {
 	return local.Config{
