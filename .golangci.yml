@@ -33,6 +33,10 @@ linters:
       # Tests run programs and open files that they made, with made-up passwords.
       - path: _test\.go
         linters: [gosec]
+      # gqlgen writes the resolvers' signatures, and the methods that return them.
+      - path: graph/.*\.resolvers\.go
+        linters: [revive]
+        text: "^(exported|unused-parameter):"
 
 formatters:
   enable:

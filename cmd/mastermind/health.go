@@ -23,12 +23,12 @@ func (c *healthCmd) Run(ctx context.Context, out *console) error {
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, port)+"/readyz", nil) //nolint:gosec // The operator names the address.
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, port)+"/readyz", nil)
 	if err != nil {
 		return err
 	}
 	client := http.Client{Timeout: healthTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
-	response, err := client.Do(request) //nolint:gosec // As above.
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}

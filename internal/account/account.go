@@ -91,7 +91,9 @@ func New(ctx context.Context, config Config) (*Service, error) {
 // Run follows the sessions that other nodes end, and cleans up, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { clock.Repeat(ctx, revocationInterval, s.logger, "cannot read ended sessions", s.readRevocations) })
+	loops.Go(func() {
+		clock.Repeat(ctx, revocationInterval, s.logger, "cannot read ended sessions", s.readRevocations)
+	})
 	loops.Go(func() { clock.Repeat(ctx, cleanUpInterval, s.logger, "cannot clean up accounts", s.CleanUp) })
 	loops.Wait()
 }

@@ -29,7 +29,7 @@ func storedApp(b *testing.B, games int) (*App, []*Client) {
 		app.Win(players[i], model)
 	}
 	exec := func(sql string, args ...any) {
-		if _, err := app.DB.Pool.Exec(b.Context(), sql, args...); err != nil {
+		if _, err := app.DB.Exec(b.Context(), sql, args...); err != nil {
 			b.Fatal(err)
 		}
 	}

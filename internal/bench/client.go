@@ -163,4 +163,4 @@ func decodeResult(text []byte, into any) error {
 }
 
 // wrongReply is the error for an answer that cannot be right.
-func wrongReply(format string, args ...any) error { return fault.New("WRONG_REPLY", format, args...) }
+func wrongReply(problem string) error { return fault.New("WRONG_REPLY", "%s", problem) }

@@ -21,6 +21,7 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 type counter struct{ value, reads atomic.Int64 }
 
 func (c *counter) source() Source[uuid.UUID, int] {
+	//nolint:unparam // Source sets the signature.
 	versions := func(_ context.Context, keys []uuid.UUID) (map[uuid.UUID]int, error) {
 		values := map[uuid.UUID]int{}
 		for _, key := range keys {
