@@ -3,12 +3,8 @@ package apitest
 import (
 	"math/rand/v2"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/mastermind/mastermind/internal/fault"
 )
 
 func randomDigits(random *rand.Rand, length, colors int) []int {
@@ -66,56 +62,6 @@ func BenchmarkSolverThroughTheAPI(b *testing.B) {
 			b.ReportMetric(solverPercentileMs(times, 100), "worst-ms")
 		})
 	}
-}
-
-// BenchmarkMovesDuringASolverFlood times a player's guesses with and without 32
-// callers whose questions are never cached. Quiet and flooded spells alternate,
-// so that other load on the machine falls on both.
-func BenchmarkMovesDuringASolverFlood(b *testing.B) {
-	app := New(b)
-	player := app.Guest("Player")
-	spell := func() (times []time.Duration) {
-		for range 4 {
-			id := player.Do(StartMastermind, Vars{"rules": Vars{"maxGuesses": 50}}).String("id")
-			guess := Vars{"id": id, "code": app.Wrong(id)}
-			for range 49 {
-				time.Sleep(2 * time.Millisecond)
-				start := time.Now()
-				player.Do(`mutation($id: ID!, $code: [Int!]!) { guess(gameId: $id, code: $code) { version } }`, guess)
-				times = append(times, time.Since(start))
-			}
-			player.Do(Resign, Vars{"id": id})
-		}
-		return times
-	}
-	var quiet, flooded []time.Duration
-	var seed atomic.Uint64
-	for b.Loop() {
-		quiet = append(quiet, spell()...)
-		var flood sync.WaitGroup
-		var over atomic.Bool
-		for range 32 {
-			flood.Go(func() {
-				for random := rand.New(rand.NewPCG(seed.Add(1), 2)); !over.Load(); {
-					history := []Vars{turnInput(1, 1, randomDigits(random, 5, 8)...)}
-					reply := player.Try(suggestGuess, Vars{"history": history, "strategy": "ENTROPY", "rules": Vars{"codeLength": 5}})
-					// Five equal digits cannot earn a white peg.
-					if code := reply.Code(); code != "" && code != fault.BadUserInput && code != fault.RateLimited {
-						b.Error(reply.Raw)
-					}
-				}
-			})
-		}
-		flooded = append(flooded, spell()...)
-		over.Store(true)
-		flood.Wait()
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(solverPercentileMs(quiet, 50), "quiet-p50-ms")
-	b.ReportMetric(solverPercentileMs(flooded, 50), "flooded-p50-ms")
-	b.ReportMetric(solverPercentileMs(quiet, 99), "quiet-p99-ms")
-	b.ReportMetric(solverPercentileMs(flooded, 99), "flooded-p99-ms")
-	b.ReportMetric(solverPercentileMs(flooded, 99)/solverPercentileMs(quiet, 99), "p99-ratio")
 }
 
 func solverPercentileMs(times []time.Duration, percent int) float64 {

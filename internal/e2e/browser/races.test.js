@@ -193,4 +193,7 @@ test("a wrong invite code or race id says so", async (t) => {
   await seeHeading(page, "There is no such invitation");
   await page.goBack();
   await seeHeading(page, "Open lobbies");
+  await fillIn(page, { "Invite code": "http://127.0.0.1/join/ABCDE23456/" });
+  await press(page, "Find the race");
+  await seeHeading(page, "There is no such invitation");
 });

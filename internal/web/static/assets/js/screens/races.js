@@ -43,7 +43,7 @@ export function racesScreen(_, signal) {
   const codeForm = form(
     codeField,
     "Find the race",
-    ({ code }) => navigate(`/join/${encodeURIComponent(code.trim().split("/").pop())}`),
+    ({ code }) => navigate(`/join/${encodeURIComponent(code.trim().replace(/\/+$/, "").split("/").pop() ?? "")}`),
     "",
   );
 
