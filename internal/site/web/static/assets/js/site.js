@@ -3,6 +3,7 @@
 
 import { client, connection, session, sites } from "./api/api.js";
 import { load, save } from "./storage.js";
+import { h } from "./ui/dom.js";
 
 export const DEFAULT_NAME = "Mastermind";
 
@@ -43,9 +44,14 @@ export function linkTo(path) {
   return (site.url ?? location.origin) + path;
 }
 
-/** Whether links for other people lead to this computer alone. */
-export function isOnlyHere() {
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(linkTo("/")).hostname);
+/**
+ * A warning, if links for other people lead to this computer alone.
+ * @param {string} look Its classes.
+ */
+export function onlyHereWarning(look) {
+  const isOnlyHere = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(linkTo("/")).hostname);
+  const advice = "For other devices, serve with --addr :8080, and open this page by the Network address that the server prints.";
+  return isOnlyHere && h("div", { class: look }, `This address works on this computer only. ${advice}`);
 }
 
 /** Whether the site is members-only and the visitor is not a member. */

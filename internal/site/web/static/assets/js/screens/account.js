@@ -7,6 +7,7 @@ import { navigate, redraw } from "../router.js";
 import { isShutOut, site } from "../site.js";
 import { socialCards } from "../social/account-cards.js";
 import { isManaged } from "../social/managed.js";
+import { card, note } from "../ui/card.js";
 import { button, field, form, passwordField } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -16,7 +17,6 @@ import { page } from "./page.js";
 import { providerCard, signUpCodeField } from "./provider.js";
 import { openRecoveryDialog, recoveryCodeStatus, wantsCodeField, welcome } from "./recovery.js";
 
-/** @import { Child } from "../ui/dom.js" */
 /** @import { Operation } from "../api/api.js" */
 
 /** The screens that send a visitor here to sign in, and take them back afterwards. */
@@ -35,12 +35,12 @@ export function accountScreen(_, signal) {
   if (player) subtitle = whoIsPlaying(player);
 
   const cards = [
-    !isMember && providerCard(card, player),
+    !isMember && providerCard(player),
     !isMember && signUpCard(player),
     !isMember && signInCard(player),
     player && card("Your name", nameForm(player)),
-    ...(player ? socialCards(card) : []),
-    isMember && providerCard(card, player),
+    ...(player ? socialCards() : []),
+    isMember && providerCard(player),
     isMember && (player.username ? passwordCard(player) : addPasswordCard()),
     player && card("Recovery code", recoveryCodeStatus(player)),
     isMember && signOutCard(player),
@@ -61,7 +61,7 @@ function managedAccount(player, signal) {
     h("p", {}, "Only your groups see your real name. To everyone else you are ", h("strong", {}, player.displayName), "."),
     note("You play with people in your groups, and are on no leaderboard. If you forget your password, ask your teacher."),
   );
-  const cards = [about, signOutCard(player), ...socialCards(card), passwordCard(player), dataCard()];
+  const cards = [about, signOutCard(player), ...socialCards(), passwordCard(player), dataCard()];
   return page({ title: "Account", subtitle: whoIsPlaying(player), isWide: true }, muteNotice(signal), h("div", { class: "columns" }, cards));
 }
 
@@ -79,13 +79,13 @@ function whoIsPlaying({ isGuest, username }) {
 function insideAnotherSite(player, signal) {
   const subtitle = player && !player.isGuest ? whoIsPlaying(player) : "Sign in on the page around these games.";
   if (!player || isShutOut()) return page({ title: "Account", subtitle });
-  const cards = [card("Your name", nameForm(player)), ...socialCards(card), dataCard(), deleteCard(player)];
+  const cards = [card("Your name", nameForm(player)), ...socialCards(), dataCard(), deleteCard(player)];
   return page({ title: "Account", subtitle, isWide: true }, [muteNotice(signal), unlistedNotice()], h("div", { class: "columns" }, cards));
 }
 
 /** @param {Player | null} guest A guest from before the site became members-only. */
 function membersOnly(guest) {
-  const cards = [providerCard(card, guest), signInCard(guest), signUpCard(guest), guest && dataCard()];
+  const cards = [providerCard(guest), signInCard(guest), signUpCard(guest), guest && dataCard()];
   const heading = { title: site.name, subtitle: "This site is for members only.", isWide: true };
   return page(heading, h("div", { class: "columns" }, cards));
 }
@@ -126,13 +126,6 @@ export function guestNameButton(onClose = () => {}) {
   const rename = () => session.player && openNameDialog(session.player).addEventListener("close", onClose);
   return session.player?.isGuest && button("Change your name", rename, { look: "quiet small link" });
 }
-
-/** @type {(title: string, ...content: Child[]) => HTMLElement} */
-const card = (title, ...content) =>
-  h("section", { class: "card", "aria-label": title }, h("h2", {}, title), ...content);
-
-/** @type {(text: string) => HTMLElement} */
-const note = (text) => h("p", { class: "muted" }, text);
 
 /** @type {(help?: string) => HTMLElement} */
 const usernameField = (help) =>

@@ -3,11 +3,11 @@
 import { call, games } from "../api/api.js";
 import { kindOf } from "../games/catalog.js";
 import { wasInterrupted } from "../games/results.js";
+import { card } from "../ui/card.js";
 import { h } from "../ui/dom.js";
 import { count, difficultyName, resultTime, when } from "../ui/format.js";
 import { empty } from "../ui/notices.js";
-import { paged } from "../ui/paging.js";
-import { panel } from "../ui/panel.js";
+import { pagedPanel } from "../ui/paging.js";
 
 const STATUS_NAMES = {
   WAITING: "About to start",
@@ -22,11 +22,8 @@ const STATUS_NAMES = {
 export function gameHistory({ kind, difficulty }) {
   /** @param {string | null} after */
   const readPage = async (after) => (await call(games.myGames, { kind, difficulty, hasMoves: true, withReplays: true, after }))?.games;
-  const list = panel(
-    () => paged(h("ul", { class: "lines history" }), "Older games", readPage, line),
-    (pages) => (pages?.[0].hasChildNodes() ? pages : empty(h("p", {}, "No games yet."))),
-  );
-  return h("section", { class: "card", "aria-label": "Your games" }, h("h2", {}, "Your games"), list);
+  const list = pagedPanel(h("ul", { class: "lines history" }), "Older games", readPage, line, empty(h("p", {}, "No games yet.")));
+  return card("Your games", list);
 }
 
 /** @param {GameSummary & { replay?: object | null }} game */

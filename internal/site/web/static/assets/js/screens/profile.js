@@ -1,6 +1,7 @@
 // The racing part of a player's page: the rating over time, the head-to-head and recent races.
 
 import { call, isMe, profiles, session, stats } from "../api/api.js";
+import { card } from "../ui/card.js";
 import { ratingChart } from "../ui/charts.js";
 import { h } from "../ui/dom.js";
 import { number, ordinal, signed, when } from "../ui/format.js";
@@ -32,14 +33,6 @@ export function racingCards(player, kind) {
     ];
   }
   return panel(readCards, (cards) => cards);
-}
-
-/**
- * @param {string} title
- * @param {import("../ui/dom.js").Child} content
- */
-function card(title, content) {
-  return h("section", { class: "card", "aria-label": title }, h("h2", {}, title), content);
 }
 
 /**

@@ -4,6 +4,7 @@ import { call, client, hasCode, identities, isBan } from "../api/api.js";
 import { isFramed } from "../api/frame.js";
 import { deadEnd, redraw } from "../router.js";
 import { site } from "../site.js";
+import { card, note } from "../ui/card.js";
 import { button, field, form, passwordField } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -12,16 +13,12 @@ import { panel } from "../ui/panel.js";
 import { openBanDialog } from "./banned.js";
 
 /** @import { View } from "../router.js" */
-/** @import { Child } from "../ui/dom.js" */
 
 /** @type {(() => View) | null} What stands in for the screen that the provider sent the player back to. */
 let step = null;
 const returnPath = location.pathname;
 
 const providerName = () => site.signInProvider?.name ?? "the provider";
-
-/** @type {(text: string) => HTMLElement} */
-const note = (text) => h("p", { class: "muted" }, text);
 
 /** Shows the rest of a sign-in, if the page was opened by a return from the provider. */
 export function finishSignIn() {
@@ -81,10 +78,9 @@ export function signUpCodeField() {
 
 /**
  * The account screen's card for the provider. A frame has none, since providers refuse to be shown in one.
- * @param {(title: string, ...content: Child[]) => HTMLElement} card
  * @param {Player | null} player
  */
-export function providerCard(card, player) {
+export function providerCard(player) {
   if (!site.signInProvider || isFramed) return null;
   const name = providerName();
   if (player && !player.isGuest) {

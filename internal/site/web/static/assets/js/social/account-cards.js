@@ -1,13 +1,13 @@
 // The account page's preferences, and its lists of other players.
 
 import { accounts, call, social } from "../api/api.js";
+import { card } from "../ui/card.js";
 import { field, form, labelled, select } from "../ui/controls.js";
 import { toast } from "../ui/notices.js";
 import { panel } from "../ui/panel.js";
 import { isManaged } from "./managed.js";
 import { blockButton, followButton, onlineFirst, peopleList, readList, readRivals } from "./people.js";
 
-/** @import { Child } from "../ui/dom.js" */
 
 /** @type {[Audience, string][]} */
 const AUDIENCES = [
@@ -16,8 +16,7 @@ const AUDIENCES = [
   ["NOBODY", "Nobody"],
 ];
 
-/** @param {(title: string, ...content: Child[]) => HTMLElement} card */
-export function socialCards(card) {
+export function socialCards() {
   const followed = peopleList(() => readList(social.following).then(onlineFirst), {
     label: "Followed players",
     whenEmpty: "Follow a player from their page, and you can invite them from any lobby.",

@@ -88,3 +88,11 @@ export function when(instant) {
 export function dateAndTime(instant) {
   return new Date(instant).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
+
+/**
+ * An instant as a `datetime-local` field takes it.
+ * @param {number} ms
+ */
+export function localTime(ms) {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, "2000-01-01T00:00".length);
+}

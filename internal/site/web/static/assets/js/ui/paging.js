@@ -2,6 +2,7 @@
 
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { panel } from "./panel.js";
 import { recall, remember } from "./revisit.js";
 
 /**
@@ -46,4 +47,17 @@ export async function paged(list, label, read, line) {
   if (!last) return null;
   while (last?.hasNextPage && pages < wanted) last = await add(last.endCursor);
   return [list, end];
+}
+
+/**
+ * A panel that loads a paged list, and shows `none` in place of an empty one.
+ * @template Item
+ * @param {HTMLElement} list
+ * @param {string} label
+ * @param {(after: string | null) => Promise<Page<Item> | null | undefined>} read
+ * @param {(item: Item) => HTMLElement} line
+ * @param {HTMLElement} none
+ */
+export function pagedPanel(list, label, read, line, none) {
+  return panel(() => paged(list, label, read, line), (pages) => (list.hasChildNodes() ? pages : none));
 }

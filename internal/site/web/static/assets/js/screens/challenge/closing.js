@@ -3,6 +3,7 @@
 import { client, msUntil } from "../../api/api.js";
 import { formProblem, labelled, select } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
+import { localTime } from "../../ui/format.js";
 
 const HOUR_MS = 3_600_000;
 const WEEK_HOURS = 168;
@@ -40,12 +41,4 @@ export function closingField(closesAt) {
       return instant.toISOString();
     },
   };
-}
-
-/**
- * An instant as a `datetime-local` field takes it.
- * @param {number} ms
- */
-export function localTime(ms) {
-  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, "2000-01-01T00:00".length);
 }

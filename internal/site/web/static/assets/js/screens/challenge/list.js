@@ -7,9 +7,9 @@ import { button } from "../../ui/controls.js";
 import { h, paint } from "../../ui/dom.js";
 import { duelButton } from "../duel/dialogs.js";
 import { duelsCard } from "../duel/list.js";
+import { line } from "../line.js";
 import { page } from "../page.js";
 import { openNewChallenge } from "./create.js";
-import { line } from "./line.js";
 import { ownChallenges } from "./own-list.js";
 
 /** @type {import("../../router.js").Screen} */

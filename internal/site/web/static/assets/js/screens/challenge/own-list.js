@@ -4,25 +4,22 @@ import { call, challenges, isMe, session } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
 import { describeResult } from "../../games/results.js";
 import { onAccount } from "../../social/live-account.js";
+import { card } from "../../ui/card.js";
 import { h } from "../../ui/dom.js";
 import { count, number, ordinal } from "../../ui/format.js";
 import { empty } from "../../ui/notices.js";
-import { paged } from "../../ui/paging.js";
-import { panel } from "../../ui/panel.js";
+import { pagedPanel } from "../../ui/paging.js";
 import { nameOf } from "../../ui/player.js";
-import { line } from "./line.js";
+import { line } from "../line.js";
 import { addressOf, closingOf, titleOf } from "./words.js";
 
 /** @param {AbortSignal} signal */
 export function ownChallenges(signal) {
   /** @param {string | null} after */
   const readPage = async (after) => session.player && (await call(challenges.myChallenges, { after }))?.challenges;
-  const none = () => empty(h("p", {}, "None yet. Set one here, or finish any game and choose “Challenge a friend”."));
-  const list = panel(
-    () => paged(h("ul", { class: "lines" }), "Older challenges", readPage, (challenge) => lineOf(challenge, signal)),
-    (pages) => (pages?.[0].hasChildNodes() ? pages : none()),
-  );
-  return h("section", { class: "card", "aria-label": "Your challenges" }, h("h2", {}, "Your challenges"), list);
+  const none = empty(h("p", {}, "None yet. Set one here, or finish any game and choose “Challenge a friend”."));
+  const list = pagedPanel(h("ul", { class: "lines" }), "Older challenges", readPage, (challenge) => lineOf(challenge, signal), none);
+  return card("Your challenges", list);
 }
 
 /**

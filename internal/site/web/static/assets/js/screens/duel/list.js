@@ -3,24 +3,21 @@
 import { call, duels, session } from "../../api/api.js";
 import { keepReading } from "../../api/reading.js";
 import { onAccount } from "../../social/live-account.js";
+import { card } from "../../ui/card.js";
 import { h } from "../../ui/dom.js";
 import { when } from "../../ui/format.js";
 import { empty } from "../../ui/notices.js";
-import { paged } from "../../ui/paging.js";
-import { panel } from "../../ui/panel.js";
-import { line } from "../challenge/line.js";
+import { pagedPanel } from "../../ui/paging.js";
+import { line } from "../line.js";
 import { addressOf, headlineOf, titleOf } from "./words.js";
 
 /** @param {AbortSignal} signal */
 export function duelsCard(signal) {
   /** @param {string | null} after */
   const readPage = async (after) => (session.player ? (await call(duels.myDuels, { after }))?.duels : null);
-  const none = () => empty(h("p", {}, "No duels yet. In a duel, you and a friend each set the code that the other must break."));
-  const list = panel(
-    () => paged(h("ul", { class: "lines" }), "Older duels", readPage, (duel) => lineOf(duel, signal)),
-    (pages) => (pages?.[0].hasChildNodes() ? pages : none()),
-  );
-  return h("section", { class: "card", "aria-label": "Your duels" }, h("h2", {}, "Your duels"), list);
+  const none = empty(h("p", {}, "No duels yet. In a duel, you and a friend each set the code that the other must break."));
+  const list = pagedPanel(h("ul", { class: "lines" }), "Older duels", readPage, (duel) => lineOf(duel, signal), none);
+  return card("Your duels", list);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { keepReading } from "../../api/reading.js";
 import { redraw } from "../../router.js";
 import { onAccount } from "../../social/live-account.js";
+import { note } from "../../ui/card.js";
 import { h, paint } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { every } from "../../ui/life.js";
@@ -10,7 +11,6 @@ import { toastError } from "../../ui/notices.js";
 import { homeworkCard } from "../homework/card.js";
 import { groupTournaments } from "../tournament/list.js";
 import { membersCard } from "./members.js";
-import { note } from "./parts.js";
 import { noSuchGroup, readRoster } from "./read.js";
 import { joinCodeCard, settingsCard } from "./settings.js";
 import { slipsNotice } from "./slips.js";

@@ -3,10 +3,11 @@
 import { call, groups, session } from "../../api/api.js";
 import { deadEnd, navigate } from "../../router.js";
 import { isManaged } from "../../social/managed.js";
+import { note } from "../../ui/card.js";
 import { field, form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { page } from "../page.js";
-import { nameField, note } from "./parts.js";
+import { nameField } from "./fields.js";
 import { addressOf, readOwnGroups } from "./read.js";
 
 /** @type {import("../../router.js").Screen} */

@@ -4,11 +4,12 @@ import { call, groups, session } from "../../api/api.js";
 import { retryKeys } from "../../api/retry-key.js";
 import { navigate } from "../../router.js";
 import { isManaged } from "../../social/managed.js";
+import { card, note, row } from "../../ui/card.js";
 import { form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { page } from "../page.js";
+import { nameField } from "./fields.js";
 import { joinForm } from "./join.js";
-import { card, nameField, note, row } from "./parts.js";
 import { addressOf, readOwnGroups, slipLink } from "./read.js";
 import { slipsNotice } from "./slips.js";
 

@@ -2,13 +2,14 @@
 
 import { call, groups, isMe } from "../../api/api.js";
 import { navigate } from "../../router.js";
+import { card, note, row } from "../../ui/card.js";
 import { button, field, form, formProblem } from "../../ui/controls.js";
 import { confirmed, openDialog } from "../../ui/dialog.js";
 import { h, paint, set } from "../../ui/dom.js";
 import { screenSignal } from "../../ui/life.js";
 import { toast } from "../../ui/notices.js";
+import { nameField, pupilTicks } from "./fields.js";
 import { fateField, openMoveDialog } from "./moving.js";
-import { card, nameField, note, pupilTicks, row } from "./parts.js";
 import { dropSlips, renameSlip, resetPassword } from "./slip-store.js";
 
 /** @import { WatchedGroup } from "./group.js" */

@@ -3,6 +3,7 @@
 import { call, groups } from "../../api/api.js";
 import { retryKeys } from "../../api/retry-key.js";
 import { navigate } from "../../router.js";
+import { note, row } from "../../ui/card.js";
 import { field, form, formProblem, labelled, select } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
@@ -10,7 +11,7 @@ import { count } from "../../ui/format.js";
 import { screenSignal } from "../../ui/life.js";
 import { toast } from "../../ui/notices.js";
 import { spreadsheetButton } from "../homework/card.js";
-import { nameField, note, pupilTicks, row } from "./parts.js";
+import { nameField, pupilTicks } from "./fields.js";
 import { addressOf, readOwnGroups } from "./read.js";
 import { dropSlips } from "./slip-store.js";
 

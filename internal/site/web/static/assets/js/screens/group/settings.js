@@ -4,12 +4,13 @@ import { call, groups, session } from "../../api/api.js";
 import { navigate } from "../../router.js";
 import { linkTo } from "../../site.js";
 import { isManaged } from "../../social/managed.js";
+import { card, note, row } from "../../ui/card.js";
 import { button, form } from "../../ui/controls.js";
 import { linkBox } from "../../ui/copy.js";
 import { confirmed, openDialog } from "../../ui/dialog.js";
 import { h, paint } from "../../ui/dom.js";
+import { nameField } from "./fields.js";
 import { openEndDialog } from "./moving.js";
-import { card, nameField, note, row } from "./parts.js";
 import { addressOf } from "./read.js";
 
 /** @import { WatchedGroup } from "./group.js" */

@@ -4,12 +4,12 @@ import { call, groups, session } from "../../api/api.js";
 import { isHandedOver } from "../../api/frame.js";
 import { navigate } from "../../router.js";
 import { endWithBrowser, noteManaged } from "../../social/managed.js";
+import { note } from "../../ui/card.js";
 import { field, form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { accountScreen } from "../account.js";
 import { showingBan } from "../banned.js";
 import { page } from "../page.js";
-import { note } from "./parts.js";
 import { addressOf } from "./read.js";
 
 /** Whether a pupil's sign-in is between its two calls. The new session draws the screen again meanwhile. */

@@ -1,14 +1,14 @@
 // Slips with pupils' usernames and passwords, to print and cut out.
 
 import { deadEnd, navigate } from "../../router.js";
-import { isOnlyHere, linkTo } from "../../site.js";
+import { linkTo, onlyHereWarning } from "../../site.js";
+import { note, row } from "../../ui/card.js";
 import { button } from "../../ui/controls.js";
 import { copy } from "../../ui/copy.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h, paint } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { page } from "../page.js";
-import { note, row } from "./parts.js";
 import { addressOf } from "./read.js";
 import { dropSlips, finishAccounts, hasUnfinishedAccounts, keptSlips, markPrinted, slipEvents } from "./slip-store.js";
 
@@ -44,7 +44,7 @@ export async function slipsScreen(_, signal) {
       button("Copy as text", () => copy(text, "The slips are copied."), { icon: "copy" }),
       button("Done", done, { icon: "check" }),
     ),
-    isOnlyHere() && h("p", { class: "problem" }, "The address on these slips works on this computer only. Serve with --addr :8080, and open the site by the Network address that the server prints."),
+    onlyHereWarning("problem"),
     h("ul", { class: "slips", "aria-label": "Slips" }, slips.map(slip)),
   );
 }

@@ -5,6 +5,7 @@ import { keepReading } from "../../api/reading.js";
 import { canStart, kindOf, offeredKinds } from "../../games/catalog.js";
 import { describeResult, isOver } from "../../games/results.js";
 import { onAccount } from "../../social/live-account.js";
+import { card, note, row } from "../../ui/card.js";
 import { button } from "../../ui/controls.js";
 import { fill, h, paint } from "../../ui/dom.js";
 import { download } from "../../ui/download.js";
@@ -13,9 +14,8 @@ import { successive } from "../../ui/life.js";
 import { failure, loading } from "../../ui/notices.js";
 import { paged } from "../../ui/paging.js";
 import { openNewHomework } from "../challenge/create.js";
-import { line } from "../challenge/line.js";
 import { addressOf, closingOf, titleOf } from "../challenge/words.js";
-import { card, note, row } from "../group/parts.js";
+import { line } from "../line.js";
 
 /**
  * @param {Group} group

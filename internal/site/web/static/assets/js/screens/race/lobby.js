@@ -4,7 +4,7 @@ import { call, isMe, msUntil, races, session } from "../../api/api.js";
 import { keepReading } from "../../api/reading.js";
 import { kindOf } from "../../games/catalog.js";
 import { navigate } from "../../router.js";
-import { isOnlyHere, linkTo } from "../../site.js";
+import { linkTo, onlyHereWarning } from "../../site.js";
 import { isManaged } from "../../social/managed.js";
 import { button } from "../../ui/controls.js";
 import { linkBox } from "../../ui/copy.js";
@@ -155,12 +155,7 @@ function welcome({ host }, inviteCode) {
       "Or read out the code ",
       h("strong", { class: "invite-code" }, inviteCode.replace(/.{5}(?!$)/g, "$& ")),
     ),
-    isOnlyHere() &&
-      h(
-        "p",
-        { class: "muted footnote" },
-        "This address works on this computer only, so try it in a private window. To play across your network, serve with --addr :8080 and open this page by the Network address that the server prints.",
-      ),
+    onlyHereWarning("muted footnote"),
   ];
 }
 

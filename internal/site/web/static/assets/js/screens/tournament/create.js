@@ -7,9 +7,8 @@ import { navigate } from "../../router.js";
 import { button, field, form, formProblem, labelled, select } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { count } from "../../ui/format.js";
+import { count, localTime } from "../../ui/format.js";
 import { screenSignal } from "../../ui/life.js";
-import { localTime } from "../challenge/closing.js";
 import { puzzleFields } from "../challenge/puzzle-fields.js";
 import { addressOf } from "./rounds.js";
 

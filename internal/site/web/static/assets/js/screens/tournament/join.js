@@ -2,7 +2,7 @@
 
 import { call, hasCode, session, tournaments } from "../../api/api.js";
 import { navigate } from "../../router.js";
-import { isOnlyHere, site } from "../../site.js";
+import { site } from "../../site.js";
 import { button, field, form, formProblem } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { screenSignal } from "../../ui/life.js";
@@ -18,12 +18,6 @@ import { addressOf } from "./rounds.js";
  */
 export function joinPath({ joinCode, group }, below = "") {
   return `/t/${joinCode}${below}${group ? "?group" : ""}`;
-}
-
-/** A warning for a host whose link would fail on every phone. */
-export function unreachableNote() {
-  const advice = "Serve with --addr :8080, and open this page by the Network address that the server prints.";
-  return isOnlyHere() && h("div", { class: "problem unreachable" }, `This address works on this computer only. ${advice}`);
 }
 
 /**

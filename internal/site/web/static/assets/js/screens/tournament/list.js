@@ -6,8 +6,7 @@ import { isManaged } from "../../social/managed.js";
 import { h, paint } from "../../ui/dom.js";
 import { count, dateAndTime, when } from "../../ui/format.js";
 import { empty } from "../../ui/notices.js";
-import { paged } from "../../ui/paging.js";
-import { panel } from "../../ui/panel.js";
+import { pagedPanel } from "../../ui/paging.js";
 import { page } from "../page.js";
 import { newTournamentButton } from "./create.js";
 import { joinForm } from "./join.js";
@@ -47,11 +46,7 @@ export function groupTournaments(group, signal) {
  */
 function listCard(title, readPage, signal, action) {
   const place = h("div");
-  const list = () =>
-    panel(
-      () => paged(h("ul", { class: "lines" }), "Older tournaments", readPage, lineOf),
-      (pages) => (pages?.[0].hasChildNodes() ? pages : empty(h("p", {}, "None yet."))),
-    );
+  const list = () => pagedPanel(h("ul", { class: "lines" }), "Older tournaments", readPage, lineOf, empty(h("p", {}, "None yet.")));
   onAccount((account) => paint(place, account?.openTournaments.map(({ id }) => id) ?? [], list), signal);
   return h("section", { class: "card", "aria-label": title }, h("div", { class: "row spread" }, h("h2", {}, title), action), place);
 }

@@ -1,11 +1,11 @@
 // The whole standings, for the host, who can remove a player from them.
 
 import { call, isMe, tournaments } from "../../api/api.js";
+import { note } from "../../ui/card.js";
 import { button } from "../../ui/controls.js";
 import { confirmed, openDialog } from "../../ui/dialog.js";
 import { fill, h } from "../../ui/dom.js";
-import { paged } from "../../ui/paging.js";
-import { panel } from "../../ui/panel.js";
+import { pagedPanel } from "../../ui/paging.js";
 import { standingLine } from "./leaders.js";
 
 const PAGE = 50;
@@ -33,8 +33,7 @@ export function openPlayers(watched) {
   }
 
   function load() {
-    const read = () => paged(h("ol", { class: "leaders" }), "More players", readPage, lineOf);
-    return fill(place, panel(read, (pages) => (pages?.[0].hasChildNodes() ? pages : h("p", { class: "muted" }, "Nobody has joined."))));
+    return fill(place, pagedPanel(h("ol", { class: "leaders" }), "More players", readPage, lineOf, note("Nobody has joined.")));
   }
   openDialog("Players", load);
 }

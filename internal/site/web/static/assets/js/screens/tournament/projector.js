@@ -4,14 +4,14 @@ import { call, tournamentPages } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
 import { describeResult } from "../../games/results.js";
 import { missing } from "../../router.js";
-import { linkTo } from "../../site.js";
+import { linkTo, onlyHereWarning } from "../../site.js";
 import { button } from "../../ui/controls.js";
 import { h, paint, set } from "../../ui/dom.js";
 import { count, number } from "../../ui/format.js";
 import { successive } from "../../ui/life.js";
 import { panel } from "../../ui/panel.js";
 import { hostControls } from "./controls.js";
-import { joinPath, unreachableNote } from "./join.js";
+import { joinPath } from "./join.js";
 import { podium, topFive } from "./leaders.js";
 import { addressOf, currentRound, finishedText, hasEnded, nextText, roundClock, roundTitle, secondsToGo, shownRound, timer } from "./rounds.js";
 import { watchTournament } from "./watch.js";
@@ -157,7 +157,7 @@ function lobby({ tournament }, life) {
       h("p", {}, "Join at ", h("b", {}, typedAddress())),
       code,
       h("img", { src: joinPath(tournament, "/qr.png"), alt: "A QR code of the link to join" }),
-      unreachableNote(),
+      onlyHereWarning("problem unreachable"),
     );
 
   function fit() {

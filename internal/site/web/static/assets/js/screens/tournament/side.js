@@ -4,13 +4,13 @@ import { call, isMe, tournaments } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
 import { openReportDialog } from "../../moderation/report.js";
 import { navigate } from "../../router.js";
-import { linkTo } from "../../site.js";
+import { linkTo, onlyHereWarning } from "../../site.js";
 import { button } from "../../ui/controls.js";
 import { linkBox } from "../../ui/copy.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h, paint } from "../../ui/dom.js";
 import { clockTime, difficultyName } from "../../ui/format.js";
-import { joinPath, unreachableNote } from "./join.js";
+import { joinPath } from "./join.js";
 import { openPlayers } from "./players.js";
 import { currentRound, hasEnded } from "./rounds.js";
 
@@ -28,7 +28,7 @@ export function sideCards(watched, place) {
       h("h2", {}, "Code ", h("span", { class: "join-code" }, joinCode)),
       h("p", { class: "muted" }, group ? ["For the members of ", h("bdi", {}, group.name), "."] : "Anyone with the code or this link can join."),
       linkBox("Link to join", linkTo(joinPath(watched.tournament))),
-      isHost && unreachableNote(),
+      isHost && onlyHereWarning("problem"),
     );
   const [rounds, ways] = [h("ol", { class: "lines" }), h("div", { class: "row" })];
   const projector = h("a", { class: isHost ? "button primary" : "button small", href: `/projector/${id}` }, "Open the projector");

@@ -1,10 +1,10 @@
-import { kindOf } from "../../games/catalog.js";
-import { h } from "../../ui/dom.js";
+import { kindOf } from "../games/catalog.js";
+import { h } from "../ui/dom.js";
 
-/** @import { Child } from "../../ui/dom.js" */
+/** @import { Child } from "../ui/dom.js" */
 
 /**
- * One row of a list on the Challenges screen.
+ * One row of a list of challenges, duels or homework.
  * @param {{ kind: GameKind, href: string, title: string, detail: Child, end?: Child }} parts The title may be a player's text.
  */
 export function line({ kind, href, title, detail, end }) {

@@ -1,18 +1,8 @@
-// What the screens of groups are made of.
+// The fields that the forms of groups share.
 
+import { row } from "../../ui/card.js";
 import { button, field } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-
-/** @import { Child } from "../../ui/dom.js" */
-
-/** @type {(title: string, ...content: Child[]) => HTMLElement} */
-export const card = (title, ...content) => h("section", { class: "card", "aria-label": title, tabindex: -1 }, h("h2", {}, title), ...content);
-
-/** @type {(...content: Child[]) => HTMLElement} */
-export const note = (...content) => h("p", { class: "muted" }, ...content);
-
-/** @type {(...content: Child[]) => HTMLElement} */
-export const row = (...content) => h("div", { class: "row" }, ...content);
 
 /**
  * @param {string} label
