@@ -65,7 +65,7 @@ func TestAnAddedKindRefusesWithItsOwnReasonsAndHasPractice(t *testing.T) {
 		ada.Fail(fault.BadUserInput, playAnyMove, Vars{"id": id, "move": move})
 	}
 	wrongAnswer(app, ada, id).send(ada).Want(Is{
-		"status": "LOST", "endReason": "FAILED", "moveCount": 1, "guessCount": 1, "publicView.password": app.State(id).String("password"),
+		"status": "LOST", "endReason": "FAILED", "moveCount": 1, "guessCount": 1, "publicView.solution": app.State(id).String("password"),
 	})
 	ada.Do(`mutation($id: ID!) { undo(gameId: $id, moveNumber: 2) `+anyGame+` }`, Vars{"id": id}).
 		Want(Is{"status": "ACTIVE", "guessCount": 0, "view": Is{"triesLeft": 1}})

@@ -53,7 +53,7 @@ type Answer struct {
 type VaultView struct {
 	TriesLeft int      `json:"triesLeft"`
 	Tried     []string `json:"tried,omitempty"`
-	Password  string   `json:"password,omitempty"`
+	Password  string   `json:"solution,omitempty"`
 	Padding   string   `json:"padding,omitempty"`
 }
 

@@ -25,7 +25,7 @@ function newClient(t) {
 async function openVault(client) {
   const lost = await client.customGame(await client.call(games.startGame, { kind: "VAULT" })).send(games.resign);
   const copy = client.customGame(await client.call(dailies.playSamePuzzle, { gameId: lost.id }));
-  return copy.play({ word: lost.publicView.password });
+  return copy.play({ word: lost.publicView.solution });
 }
 
 test("the package plays and follows an added game, and gives its reasons", async (t) => {
@@ -72,7 +72,7 @@ test("an added kind is named, and its daily and its races lead to its own page",
 
 test("a tournament sends a phone to an added game's page, and fetches it back", async (t) => {
   const host = await site.guest("Host");
-  const tournament = await createTournament(host, { rounds: [{ kind: "VAULT" }, { kind: "SIMON" }] });
+  const tournament = await createTournament(host, { rounds: [{ kind: "VAULT", rules: { tries: 3, padding: 5 } }, { kind: "SIMON" }] });
   const phone = await site.visit(t, `/t/${tournament.joinCode}`, { viewport: PHONE });
   await press(phone, "Join");
   await seeHeading(phone, "You are in");
@@ -84,7 +84,9 @@ test("a tournament sends a phone to an added game's page, and fetches it back", 
   await onRound(host, "closeRound", tournament, 1);
   await seeHeading(phone, "Round 1 is over");
   const query = "query($id: ID!) { tournament(id: $id) { currentRound { challenge { solution { ... on CustomGame { publicView } } } } } }";
-  await see(wall, (await host(query, tournament)).tournament.currentRound.challenge.solution.publicView.password);
+  const { solution, padding } = (await host(query, tournament)).tournament.currentRound.challenge.solution.publicView;
+  assert.ok(padding, "the view has text that is not the solution");
+  assert.equal(await wall.locator(".solution").textContent(), solution);
 });
 
 test("every screen lists and ranks a kind that has no page, and offers no game of it", async (t) => {

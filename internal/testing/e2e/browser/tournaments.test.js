@@ -89,6 +89,7 @@ test("a host runs 30 players from the projector, and a phone follows by itself",
   await confirm(wall, "End the round");
   await wall.getByRole("list", { name: "The best common words" }).waitFor();
   assert.deepEqual(await wall.evaluate(hardToSee), []);
+  assert.equal(await wall.locator(".leaders").count(), 0, "nothing gives the podium away");
   await enter(button(wall, "Show the podium"));
   for (const page of [wall, phone]) await page.locator('[data-step="1"]', { hasText: first }).waitFor();
   await audit(wall, "projector-podium");
@@ -109,10 +110,12 @@ test("a pupil joins from a notice or by a link, and the host can remove one", as
   await alerts(ada).getByRole("link", { name: "Join" }).click();
   await seeHeading(ada, "You are in, Ada");
 
-  const ben = await site.visit(t, await teacher.getByLabel("Link to join").inputValue(), { viewport: PHONE });
+  // Ben has played as a guest on this phone.
+  const ben = await site.visit(t, "/", { viewport: PHONE });
+  await guess(ben, [0, 0, 1, 1]);
+  await ben.goto(await teacher.getByLabel("Link to join").inputValue());
   await fillIn(ben, { Username: pupils[1].username, Password: pupils[1].password });
   await ben.keyboard.press("Enter");
-  await press(ben.getByRole("main"), "Join");
   await seeHeading(ben, "You are in, Ben");
   await see(ben, "2 players have joined.");
   await press(teacher, "Players");

@@ -13,8 +13,6 @@ import { stopwatch } from "./stopwatch.js";
 
 /** A heading has room for this many of a game's settings. */
 const DESCRIBED_SETTINGS = 4;
-/** A projector has room for this many parts of a solution. */
-const SHOWN_TEXTS = 2;
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = { RESIGNED: "Given up", TIMED_OUT: "Out of time" };
@@ -112,14 +110,14 @@ function signpost(kind, live) {
 }
 
 /**
- * The client cannot know which part of a view is the answer, so it lists the parts that are plain text.
+ * A game says which part of its view is the solution by that part's name. Any other text may be a clue or a label.
  * @param {CustomGame} game A disclosed game with no moves.
  */
 function drawSolution({ publicView }) {
-  const isText = (/** @type {unknown} */ value) => typeof value === "string" && value !== "";
-  const texts = Object.entries(publicView ?? {}).filter(([, value]) => [value].flat().some(isText) && [value].flat().every(isText));
-  const parts = texts.slice(0, SHOWN_TEXTS).map(([name, value]) => [h("dt", {}, inWords(name)), h("dd", {}, [value].flat().join(", "))]);
-  return parts.length > 0 ? h("dl", { class: "added-solution" }, parts) : h("p", {}, "It shows on each player's own board.");
+  const { solution, answer } = /** @type {Record<string, unknown>} */ (publicView ?? {});
+  const parts = [solution ?? answer].flat();
+  const text = parts.every((part) => typeof part === "string" || typeof part === "number") && parts.join(", ");
+  return text ? h("p", { class: "added-solution" }, text) : h("p", {}, "It shows on each player's own board.");
 }
 
 /**

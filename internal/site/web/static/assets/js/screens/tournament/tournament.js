@@ -41,7 +41,7 @@ export async function tournamentScreen(id, signal) {
    * @param {AbortSignal} life
    */
   function tableOf(round, life) {
-    const spot = h("div", {}, h("div", { class: "felt" }, loading()));
+    const spot = h("div", {}, h("div", { class: "felt table-to-come" }, loading()));
     /** @param {unknown} error */
     function failed(error) {
       if (life.aborted) return;
