@@ -1,6 +1,7 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { button, confirm, host, press, see } from "./actions.js";
+import { button, confirm, guess, host, press, see } from "./actions.js";
 import { audit } from "./audit.js";
 import { PHONE, useSite } from "./site.js";
 
@@ -16,6 +17,20 @@ test("a slow bot plays out as soon as the last person has finished, and shows it
   await confirm(page, "Give up");
   await button(page, "Rematch").waitFor();
   await see(page.getByRole("list", { name: "Standings" }), /[1-6]:00\.0/);
+});
+
+test("a newcomer is told what to do, and races a bot from the first screen", async (t) => {
+  const page = await site.visit(t, "/", { viewport: PHONE });
+  await see(page, "Pick 4 digits below");
+  await see(page, "Play today's puzzle");
+  await button(page, "Start a duel").waitFor();
+  await guess(page, [0, 0, 1, 1]);
+  assert.equal(await page.getByText("Pick 4 digits below").isVisible(), false);
+  await press(page, "Race a bot");
+  await page.getByLabel("Level").selectOption("Beginner");
+  await button(page, "Start the race").dblclick();
+  await see(page.getByRole("list", { name: "Standings" }), "(beginner)");
+  assert.equal((await (await site.callerOf(page))("{ me { races { nodes { id } } } }")).me.races.nodes.length, 1);
 });
 
 test("a Boggle lobby on a phone seats a bot at the chosen level, which plays out every round", async (t) => {

@@ -3,14 +3,11 @@
 import { pageLink } from "../games/added.js";
 import { canStart } from "../games/catalog.js";
 import { gameHeading } from "../games/heading.js";
-import { isManaged } from "../social/managed.js";
-import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { difficultyName } from "../ui/format.js";
 import { METRIC_NAMES, firstMetric, showRanking } from "../ui/ranking.js";
-import { setPuzzleButton } from "./challenge/create.js";
 import { dailyBanner } from "./daily/banner.js";
-import { hostRace, joinQuickRace } from "./race/enter.js";
+import { rivalsCard } from "./rivals.js";
 
 /**
  * @param {import("../games/catalog.js").Kind} kind
@@ -22,26 +19,13 @@ export function addedGameScreen(kind, signal) {
   const ranking = h("div");
   showRanking(ranking, { kind: kind.kind, metric, difficulty, first: 5 }, signal);
 
-  const rivals = h(
-    "section",
-    { class: "card invite-card" },
-    h("h2", {}, "Better with a rival"),
-    h("p", {}, "The same puzzle at the same moment. ", isManaged() ? "Send a link to someone in your group." : "Send a link, or meet a stranger."),
-    h(
-      "div",
-      { class: "row" },
-      button("Race a friend", () => hostRace(kind, difficulty, null), { icon: "flag", look: "primary" }),
-      !isManaged() && button("Quick race", () => joinQuickRace(kind, difficulty), { icon: "bolt" }),
-    ),
-    setPuzzleButton(kind, () => difficulty),
-  );
   const rankingTitle = h("h2", {}, METRIC_NAMES[metric], " ", h("span", { class: "tag" }, difficultyName(difficulty)));
   const content = h(
     "div",
     { class: "play" },
     gameHeading(kind, kind.tagline),
     h("div", { class: "stage" }, h("div", { class: "felt start-card" }, kind.emblem(), pageLink(kind, `Play ${kind.name}`))),
-    h("aside", { class: "side", "aria-label": "Rivals" }, canStart(kind) && rivals, h("section", { class: "card" }, rankingTitle, ranking)),
+    h("aside", { class: "side", "aria-label": "Rivals" }, canStart(kind) && rivalsCard(kind, () => ({ difficulty, rules: null })), h("section", { class: "card" }, rankingTitle, ranking)),
   );
   return { title: kind.name, kind: kind.kind, content: [canStart(kind) && dailyBanner(kind, signal), content] };
 }

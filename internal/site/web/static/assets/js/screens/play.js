@@ -8,7 +8,6 @@ import { blankGame, gameInProgress, gameInTheWay, isUntouched, saveSetup, savedS
 import { firstSteps } from "../games/stage.js";
 import { createTable } from "../games/table.js";
 import { missing, turnedOff } from "../router.js";
-import { isManaged } from "../social/managed.js";
 import { button, choice, field, markChoice } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
@@ -17,11 +16,11 @@ import { successive } from "../ui/life.js";
 import { toastError } from "../ui/notices.js";
 import { METRIC_NAMES, firstMetric, showRanking } from "../ui/ranking.js";
 import { addedGameScreen } from "./added-game.js";
-import { challengeButton, setPuzzleButton } from "./challenge/create.js";
+import { challengeButton } from "./challenge/create.js";
 import { dailyBanner } from "./daily/banner.js";
 import { gameScreen } from "./game.js";
 import { lookUp } from "./lookup.js";
-import { hostRace, joinQuickRace } from "./race/enter.js";
+import { rivalsCard } from "./rivals.js";
 
 /** @import { Kind } from "../games/catalog.js" */
 /** @import { LiveGame } from "../games/live-game.js" */
@@ -83,23 +82,10 @@ class SoloPlay {
   #side() {
     const { kind } = this;
     const custom = () => openCustomSetup(kind, this.setup, (setup) => this.#replace(() => this.#start(setup)));
-    const host = () => hostRace(kind, this.setup.difficulty, this.setup.rules);
     return h(
       "aside",
       { class: "side", "aria-label": "Settings and rivals" },
-      h(
-        "section",
-        { class: "card invite-card" },
-        h("h2", {}, "Better with a rival"),
-        h("p", {}, "The same puzzle at the same moment. ", isManaged() ? "Send a link to someone in your group." : "Send a link, or meet a stranger."),
-        h(
-          "div",
-          { class: "row" },
-          button("Race a friend", host, { icon: "flag", look: "primary" }),
-          !isManaged() && button("Quick race", () => joinQuickRace(kind, this.setup.difficulty), { icon: "bolt" }),
-        ),
-        setPuzzleButton(kind, () => this.setup.difficulty),
-      ),
+      rivalsCard(kind, () => this.setup),
       h(
         "section",
         { class: "card" },

@@ -52,7 +52,7 @@ export function racesScreen(_, signal) {
   return page(
     {
       title: "Races",
-      subtitle: `The same puzzle for everyone, from the same instant. ${isManaged() ? "Race people from your groups." : "Quick races are rated."}`,
+      subtitle: `The same puzzle for everyone, from the same instant. ${isManaged() ? "Race bots, or people from your groups." : "Quick races are rated. Host one for friends or bots."}`,
       isWide: true,
     },
     h(

@@ -1,12 +1,16 @@
 // The Mastermind board: the shield, a row for each guess, the hints and the palette.
 
+import { session } from "../../api/api.js";
 import { h, paint, set, spoken } from "../../ui/dom.js";
+import { count } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notices.js";
 import { createComposer } from "./composer.js";
 import { codePegs, describeFeedback, keyPeg, keyPegs } from "./pegs.js";
 
 /** @import { LiveGame } from "../live-game.js" */
+
+const ROWS_FOR_WELCOME = 6;
 
 /** @param {LiveGame<MastermindGame>} live */
 export function createBoard(live) {
@@ -25,7 +29,10 @@ export function createBoard(live) {
     meaning("black", "Right place"),
     meaning("white", "Right digit, wrong place"),
   );
-  const slab = h("div", { class: "slab" }, shield, h("ol", { "aria-label": "Guesses" }, rows));
+  // It lies over the empty rows, so nothing moves when it goes.
+  const isFirstVisit = !session.player && maxGuesses >= ROWS_FOR_WELCOME;
+  const welcome = h("p", { class: "first-move" }, h("b", {}, "Break the hidden code."), ` Pick ${count(codeLength, "digit")} below, then check your guess.`);
+  const slab = h("div", { class: "slab" }, shield, h("ol", { "aria-label": "Guesses" }, rows), isFirstVisit && welcome);
   const element = h("div", { class: "mastermind", "--places": codeLength, onclick }, slab, tray, legend);
 
   /** @type {HTMLElement | undefined} */
@@ -64,6 +71,7 @@ export function createBoard(live) {
     const [rowBefore, trayBefore] = [currentRow, tray.offsetHeight];
     paint(shield, game.secret, () => [spoken("The secret:"), codePegs(game.secret ?? unknown)]);
     drawRows(game);
+    welcome.hidden = currentRow !== rows[0];
     const lines = hintLines(game);
     paint(hints, lines, () => lines.map((line) => h("li", {}, icon("bulb"), line)));
     hints.tabIndex = hints.scrollHeight > hints.clientHeight ? 0 : -1;

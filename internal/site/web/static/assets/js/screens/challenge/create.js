@@ -39,14 +39,6 @@ export async function openNewHomework(kind, group) {
 }
 
 /**
- * @param {import("../../games/catalog.js").Kind} kind
- * @param {() => Difficulty} difficulty
- */
-export function setPuzzleButton(kind, difficulty) {
-  return button("Set a puzzle for later", () => openNewChallenge(kind, difficulty()), { look: "quiet small link" });
-}
-
-/**
  * Returns null if the game cannot become a challenge.
  * @param {Game} game An ended solo game that is no attempt.
  */

@@ -3,7 +3,7 @@
 import { call, puzzles } from "../../api/api.js";
 import { keepReading } from "../../api/reading.js";
 import { isOver, wasInterrupted } from "../../games/results.js";
-import { fill, h } from "../../ui/dom.js";
+import { fill, h, set } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { successive } from "../../ui/life.js";
 import { countdown, myDailyStatistics } from "./days.js";
@@ -22,12 +22,12 @@ export function dailyBanner({ kind, slug }, signal) {
     const isDone = daily.myGame && isOver(daily.myGame) && !wasInterrupted(daily.myGame);
     const toDo = wasInterrupted(daily.myGame) ? "Try it again" : daily.myGame ? "Go on with it" : "Play today's puzzle";
     fill(
-      banner,
+      set(banner, { "data-done": Boolean(isDone), "data-streak": Boolean(mine?.currentStreak) }),
       icon(isDone ? "check" : "sun"),
       h("strong", {}, `Daily #${daily.number}`),
       h("span", { class: "invitation" }, isDone ? "See your result" : toDo),
-      h("span", {}, `Streak ${mine?.currentStreak ?? 0}`),
-      h("span", {}, "Next in ", countdown(daily.closesAt, nextSignal(), refresh)),
+      h("span", { class: "streak" }, `Streak ${mine?.currentStreak ?? 0}`),
+      h("span", { class: "next-daily" }, "Next in ", countdown(daily.closesAt, nextSignal(), refresh)),
     );
   }
   // Without its figures the banner is still a link.

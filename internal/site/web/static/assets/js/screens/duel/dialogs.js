@@ -20,9 +20,10 @@ const DAYS = [1, 3, 7, 14];
  * Returns false on a site that has turned Mastermind off.
  * @param {string} label
  * @param {Player} [opponent] Without one, the offer is for whoever gets its link.
+ * @param {string} [look]
  */
-export function duelButton(label, opponent) {
-  return isOffered({ kind: "MASTERMIND" }) && button(label, () => openOfferDialog(opponent));
+export function duelButton(label, opponent, look) {
+  return isOffered({ kind: "MASTERMIND" }) && button(label, () => openOfferDialog(opponent), { look });
 }
 
 /** @param {Player} [opponent] */

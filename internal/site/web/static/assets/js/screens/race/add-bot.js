@@ -1,9 +1,13 @@
-// The dialog in which a host chooses a bot.
+// Choosing a bot: for a lobby, or for a race that starts at once.
 
+import { call, races } from "../../api/api.js";
 import { kindOf } from "../../games/catalog.js";
+import { navigate } from "../../router.js";
 import { field, form, labelled, select } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
+import { toastError } from "../../ui/notices.js";
+import { openLobby } from "./enter.js";
 
 /** @type {Record<string, { name: string, manner: string }>} */
 const LEVELS = {
@@ -23,9 +27,33 @@ let lastLevel = "CASUAL";
  * @param {(bot: Record<string, unknown>) => Promise<void>} add Gets the arguments of `addBot`.
  */
 export function openBotDialog(race, add) {
+  openDialog("Add a bot", (close) => botForm(kindOf(race).botStrategies?.(race.rules) ?? [], "Add", (bot) => add(bot).then(close)));
+}
+
+/**
+ * @param {import("../../games/catalog.js").Kind} kind
+ * @param {Pick<import("../../games/setup.js").Setup, "difficulty" | "rules">} setup
+ */
+export function openBotRace(kind, { difficulty, rules }) {
+  /** @param {Record<string, unknown>} bot */
+  async function start(bot) {
+    const { id: raceId } = await openLobby(kind, difficulty, rules);
+    // After a failure, the lobby has the buttons to go on with.
+    await call(races.addBot, { raceId, ...bot }).then(() => call(races.startRace, { raceId })).catch(toastError);
+    await navigate(`/race/${raceId}`);
+  }
+  openDialog("Race a bot", () => botForm([], "Start the race", start));
+}
+
+/**
+ * @param {[string, string][]} strategies What the bot can play by in place of a level.
+ * @param {string} submitLabel
+ * @param {(bot: Record<string, unknown>) => Promise<void>} add
+ */
+function botForm(strategies, submitLabel, add) {
   /** @type {[string, string][]} */
   const options = Object.entries(LEVELS).map(([level, { name }]) => [level, name]);
-  for (const [strategy, name] of kindOf(race).botStrategies?.(race.rules) ?? []) options.push([strategy, `Solver: ${name}`]);
+  for (const [strategy, name] of strategies) options.push([strategy, `Solver: ${name}`]);
   const style = select(options, { name: "style", onchange: explain });
   const pace = field(
     "Seconds a guess",
@@ -50,5 +78,5 @@ export function openBotDialog(race, add) {
 
   style.value = lastLevel;
   explain();
-  openDialog("Add a bot", (close) => form([fields, manner], "Add", (values) => submit(values).then(close)));
+  return form([fields, manner], submitLabel, submit);
 }

@@ -43,9 +43,13 @@ async function offerWayBack(refusal) {
  * @param {Settings | null} rules Null for the preset.
  * @param {Record<string, unknown>} [options] More fields of RaceInput.
  */
-export async function hostRace({ kind, slug, isAdded }, difficulty, rules, options) {
-  const { id } = await call(races.createRace, { input: { kind, difficulty, [isAdded ? "rules" : slug]: rules, ...options } });
-  await navigate(`/race/${id}`);
+export function openLobby({ kind, slug, isAdded }, difficulty, rules, options) {
+  return call(races.createRace, { input: { kind, difficulty, [isAdded ? "rules" : slug]: rules, ...options } });
+}
+
+/** @param {Parameters<typeof openLobby>} lobby */
+export async function hostRace(...lobby) {
+  await navigate(`/race/${(await openLobby(...lobby)).id}`);
 }
 
 /**
