@@ -30,3 +30,15 @@ func LostTo(rivals []Rival, loser, winner, change int, isWinnerRatingKnown bool)
 	}
 	return points
 }
+
+// Forgotten is the number of races after which Remaining is 0 for any loss.
+const Forgotten = 90
+
+// Remaining returns what a loss still costs after some more races. A lower rating gains more from each race, and so
+// makes up for part of the loss. That part is largest against equals, and is taken as such here. So losing
+// on purpose, climbing back and then getting the points back gains nothing, rounding apart.
+func Remaining(points, races int) int {
+	// The divisor is 4 times the scale of 400, since the slope of the expected score is at most ln 10 / 1600.
+	const kept = 1 - kFactor*math.Ln10/1600
+	return int(math.Round(float64(points) * math.Pow(kept, float64(races))))
+}

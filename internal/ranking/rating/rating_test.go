@@ -45,3 +45,10 @@ func TestRatingChangesAreBoundedAndCancelOutButForRounding(t *testing.T) {
 		}
 	}
 }
+
+func TestEvenTheLargestLossIsForgottenInTheEnd(t *testing.T) {
+	t.Parallel()
+	if first, last := Remaining(kFactor, 0), Remaining(kFactor, Forgotten); first != kFactor || last != 0 {
+		t.Errorf("a loss of %d goes from %d to %d", kFactor, first, last)
+	}
+}

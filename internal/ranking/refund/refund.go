@@ -7,7 +7,8 @@
 //     The races that finish during the sanction are reviewed as the journal is folded.
 //  3. A transaction for each loser marks their rows as paid, and raises their rating.
 //
-// A refund is never taken back, and the race's own rating changes stay as they were.
+// A refund leaves out what the loser's later races have made up for: see rating.Remaining.
+// It is never taken back, and the race's own rating changes stay as they were.
 package refund
 
 import (

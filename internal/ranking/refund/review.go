@@ -111,7 +111,15 @@ func queueRefunds(ctx context.Context, tx pgx.Tx, races map[uuid.UUID]result.Rac
 				if loser.RatingChange == nil {
 					continue
 				}
-				if points := rating.LostTo(rivals, j, i, *loser.RatingChange, isKnown[i]); points > 0 {
+				points := rating.LostTo(rivals, j, i, *loser.RatingChange, isKnown[i])
+				if points <= 0 {
+					continue
+				}
+				races, err := racesSince(ctx, tx, race, loser.PlayerID, placing.PlayerID)
+				if err != nil {
+					return err
+				}
+				if points = rating.Remaining(points, races); points > 0 {
 					writes.Queue(`
 						INSERT INTO rating_refunds (player_id, race_id, cheater_entry, points, raced_at, kind)
 						SELECT id, $2, $3, $4, $5, $6 FROM players WHERE id = $1 AND deleted_at IS NULL ON CONFLICT DO NOTHING`,
@@ -121,6 +129,17 @@ func queueRefunds(ctx context.Context, tx pgx.Tx, races map[uuid.UUID]result.Rac
 		}
 	}
 	return nil
+}
+
+// racesSince counts the races that have changed a loser's rating since one of them. It leaves out those that
+// they lost to the cheater alone, which are given back too.
+func racesSince(ctx context.Context, tx pgx.Tx, race result.Race, loserID, cheaterID uuid.UUID) (races int, err error) {
+	err = tx.QueryRow(ctx, `
+		SELECT count(*) FROM (
+			SELECT FROM placings p WHERE player_id = $1 AND kind = $3 AND finished_at > $4 AND rating_change <> 0 AND (
+				rating_change > 0 OR (SELECT true FROM race_entries WHERE race_id = p.race_id AND player_id NOT IN ($1, $2) LIMIT 1))
+			LIMIT $5) later`, loserID, cheaterID, race.Kind, race.At, rating.Forgotten).Scan(&races)
+	return races, err
 }
 
 // rivalsOf returns a race's players with the ratings that they had as it finished. A deleted

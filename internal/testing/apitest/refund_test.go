@@ -54,44 +54,64 @@ func TestUnlistingGivesBackWhatWasLostToThePlayerInThirtyDaysOnce(t *testing.T) 
 	rankInQuickRace(app, bob, cheat)
 	wantRating(app, ada, 1202)
 
+	// Ada's win over Bob has made up for one of the 15 points that she lost.
 	moderate(mod, cheat, "UNLIST")
-	wantRating(app, ada, 1217)
+	wantRating(app, ada, 1216)
 	wantRating(app, early, 1184)
 	wantRating(app, bob, 1201)
 	ada.Do(raceRatings, lost).Want(Is{
-		"entries.*.ratingChange": []int{15, -15}, "entries.*.ratingRefund": []any{nil, 15}, "entries.*.ratingAfter": []int{1231, 1200},
+		"entries.*.ratingChange": []int{15, -15}, "entries.*.ratingRefund": []any{nil, 14}, "entries.*.ratingAfter": []int{1231, 1199},
 	})
-	ada.Do(getProfile, Vars{"id": ada.ID, "rival": bob.ID}).Want(Is{"ratingHistory.*.rating": []int{1200, 1217}})
-	leaderboardOf(ada, "MASTERMIND", "RATING", nil).Want(Is{"me.value": 1217, "me.rank": 1})
+	ada.Do(getProfile, Vars{"id": ada.ID, "rival": bob.ID}).Want(Is{"ratingHistory.*.rating": []int{1199, 1216}})
+	leaderboardOf(ada, "MASTERMIND", "RATING", nil).Want(Is{"me.value": 1216, "me.rank": 1})
 	data, _ := exportOf(ada)
-	data.Want(Is{"ratingRefunds.*.points": []int{15}, "sanctionForCheating": nil})
+	data.Want(Is{"ratingRefunds.*.points": []int{14}, "sanctionForCheating": nil})
 	wantSound(app)
 
 	// A race during the sanction is given back too, and one after it only with the next sanction.
 	during := rankInQuickRace(app, cheat, ada)
-	wantRating(app, ada, 1217)
+	wantRating(app, ada, 1216)
 	moderate(mod, cheat, "RELIST")
 	rankInQuickRace(app, cheat, ada)
-	wantRating(app, ada, 1202)
+	wantRating(app, ada, 1201)
 	for _, action := range []string{"UNLIST", "UNLIST", "RELIST", "UNLIST"} {
 		moderate(mod, cheat, action)
-		wantRating(app, ada, 1217)
+		wantRating(app, ada, 1216)
 	}
 	ada.Do(raceRatings, during).Want(Is{"entries.1.ratingRefund": 16})
 	wantSound(app)
 
 	mustExec(app, `DELETE FROM statistics; DELETE FROM placings`)
 	recount(app)
-	wantRating(app, ada, 1217)
-	ada.Do(getProfile, Vars{"id": ada.ID, "rival": bob.ID}).Want(Is{"ratingHistory.*.rating": []int{1200, 1217, 1217, 1217}})
+	wantRating(app, ada, 1216)
+	ada.Do(getProfile, Vars{"id": ada.ID, "rival": bob.ID}).Want(Is{"ratingHistory.*.rating": []int{1199, 1216, 1216, 1216}})
 
 	cheat.Do(eraseAccount, nil)
-	wantRating(app, ada, 1217)
+	wantRating(app, ada, 1216)
 	wantSound(app)
 	ada.Do(eraseAccount, nil)
 	if n := countRows(app, `rating_refunds`); n > 0 {
 		t.Errorf("%d refunds outlive their player", n)
 	}
+}
+
+func TestLosingToOnesOwnSecondAccountAndHavingItUnlistedGainsNothing(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	second, schemer, honest := app.Guest("Second"), app.Guest("Schemer"), app.Guest("Honest")
+	for range 2 {
+		rankInQuickRace(app, second, schemer)
+	}
+	for range 3 {
+		rankInQuickRace(app, schemer, app.Guest("Rival"))
+		rankInQuickRace(app, honest, app.Guest("Rival"))
+	}
+	wantRating(app, schemer, 1219)
+	asOperator(app, second, moderation.Unlist)
+	// The whole loss of 31 would make that 1250.
+	wantRating(app, schemer, 1246)
+	wantRating(app, honest, 1246)
+	wantSound(app)
 }
 
 func TestOnlyASanctionForCheatingGivesBackRating(t *testing.T) {
