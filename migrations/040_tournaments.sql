@@ -75,6 +75,8 @@ CREATE TABLE entrants (
     state           text NOT NULL DEFAULT 'IN',
     -- They LEFT only by leaving the tournament's group, and so are back IN if they return to it.
     left_with_group boolean NOT NULL DEFAULT false,
+    -- They were out of the standings when the points were last worked out, and so got none.
+    is_unscored     boolean NOT NULL DEFAULT false,
     -- By the round's number. Rounds past its end gave 0.
     round_points    integer[] NOT NULL DEFAULT '{}',
     -- The challenges in which they were faster than a person can play. Those attempts stay withdrawn.

@@ -47,6 +47,7 @@ func rejoinGroup(ctx context.Context, tx pgx.Tx, groupID uuid.UUID, playerIDs []
 	return changeEntrants(ctx, tx, lostMembers, groupID, playerIDs, func(writes *pgx.Batch, id uuid.UUID) {
 		writes.Queue(`UPDATE entrants SET state = `+inUnlessBanned+`, left_with_group = false WHERE tournament_id = $1 AND `+leftWithGroup, id, playerIDs)
 		queueReview(writes, id, playerIDs...)
+		writes.Queue(rescoreForReturned(`id = $1`), id)
 	})
 }
 

@@ -97,7 +97,7 @@ func (s *Service) erase(ctx context.Context, playerID uuid.UUID) error {
 // applySanction takes a banned player out of the standings, or puts them back.
 func (s *Service) applySanction(ctx context.Context, playerID uuid.UUID) error {
 	return s.execute(ctx, playerID, touch(involves, rescoreIfUnfinished), `
-		UPDATE entrants SET state = `+inUnlessBanned+` WHERE player_id = $1 AND state IN ('IN', 'BANNED')`)
+		UPDATE entrants SET state = `+inUnlessBanned+` WHERE player_id = $1 AND state IN ('IN', 'BANNED')`, rescoreForReturned(involves))
 }
 
 // mergeEntrants gives the heir the guest's places. Where both had joined, the heir's place stays, but a

@@ -80,5 +80,13 @@ func (t *Tournament) score(ctx context.Context, tx pgx.Tx, writes *pgx.Batch) er
 		FROM unnest($2::uuid[], $3::integer[]) WITH ORDINALITY u (player_id, points, n)
 		WHERE entrants.ctid = (SELECT ctid FROM entrants WHERE tournament_id = $1 AND player_id = u.player_id)`,
 		t.ID, playerIDs, totals, allPoints, len(byRound))
+	writes.Queue(`UPDATE entrants SET is_unscored = NOT is_unscored WHERE tournament_id = $1 AND is_unscored = (state = 'IN')`, t.ID)
 	return nil
+}
+
+// rescoreForReturned is a statement on the locked tournaments t that meet an SQL condition. It has those scored again
+// in which someone is back who was out at the last scoring. A finished tournament would otherwise leave them at 0.
+func rescoreForReturned(condition string) string {
+	return `UPDATE tournaments t SET needs_scoring = true
+		WHERE ` + condition + ` AND (SELECT true FROM entrants WHERE tournament_id = t.id AND state = 'IN' AND is_unscored LIMIT 1)`
 }

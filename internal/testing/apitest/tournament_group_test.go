@@ -128,6 +128,27 @@ func TestAClassThatIsMovedByMistakeAndBackKeepsItsTournaments(t *testing.T) {
 	wantSound(app)
 }
 
+func TestWhoeverIsOutAtATournamentsEndGetsTheirPointsOnReturning(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	class := signedUp(app.Node, "teacher").NewClass("Year 7", "Ada", "Bob", "Cyd")
+	teacher, other, pupils := class.Leader, class.Leader.NewClass("Year 8"), class.Pupils
+	c := newCup(app, teacher, Vars{"groupId": class.ID}, pupils...)
+	c.winInOrder(pupils...)
+	teacher.Do(moveMembers, Vars{"from": class.ID, "to": other.ID, "who": []string{pupils[0].ID}})
+	setBanned(app, pupils[1], true)
+	teacher.Do(endTournament, c.vars())
+	c.awaitStatus("FINISHED")
+	c.seenBy(teacher).Want(Is{standingNames: []string{"Cyd"}, standingPoints: []int{1000}})
+
+	teacher.Do(moveMembers, Vars{"from": other.ID, "to": class.ID})
+	c.awaitStatus("FINISHED")
+	c.seenBy(teacher).Want(Is{standingNames: []string{"Ada", "Cyd"}, standingPoints: []int{1000, 500}})
+	setBanned(app, pupils[1], false)
+	c.awaitStatus("FINISHED")
+	c.seenBy(teacher).Want(Is{standingNames: []string{"Ada", "Bob", "Cyd"}, standingPoints: []int{1000, 750, 500}})
+}
+
 func TestDeletingAGroupDeletesItsTournamentsAndEndsTheirGames(t *testing.T) {
 	t.Parallel()
 	app := New(t)
