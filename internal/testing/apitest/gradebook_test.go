@@ -104,6 +104,7 @@ func TestNamesAndTitlesStayTextInAGroupsSpreadsheet(t *testing.T) {
 		"=SUM(A1:A9)": "'=SUM(A1:A9)", "+1": "'+1", "-Ada": "'-Ada", "@Ada": "'@Ada", "＝1+A1": "'＝1+A1", "Ada; =A1": "Ada;' =A1",
 		"007": "'007", "3/4": "'3/4", "1e5": "'1e5", `O'Neil, "Al" Smith-Jones`: `O'Neil, "Al" Smith-Jones`, "李小龙": "李小龙", "محمد 2": "محمد 2",
 		"June 2": "'June 2", "3-Mar": "'3-Mar", "12 pm": "'12 pm", "True": "'True", "１２３": "'１２３", "May": "May", "Sam 2": "Sam 2", "Maya 2": "Maya 2",
+		"2. März": "'2. März", "Avril 2": "'Avril 2", "2 de junio": "'2 de junio", "2 Мая": "'2 Мая", "6月2日": "'6月2日", "Week 1": "Week 1",
 	}
 	class := signedUp(app.Node, "teacher").NewClass("7B")
 	var want []string
