@@ -183,8 +183,8 @@ func (v *validation) noteValue(uses map[string]use, name string, isPassword bool
 	default:
 		// A list inside JSON has no type, and only the limits of that scalar.
 		isTypedList := value.ExpectedType != nil && value.ExpectedType.Elem != nil
-		if isTypedList && len(value.Children) > MaxListItems {
-			v.add(errListTooLong.At(name), locationOf(value))
+		if isTypedList && len(value.Children) > maxItemsOf(value.ExpectedType.Elem) {
+			v.add(fault.ListTooLong(maxItemsOf(value.ExpectedType.Elem)).At(name), locationOf(value))
 		}
 		for _, child := range value.Children {
 			v.noteValue(uses, cmp.Or(child.Name, name), isPassword, child.Value)

@@ -12,14 +12,22 @@ import (
 	"github.com/mastermind/mastermind/internal/platform/fault"
 )
 
-// MaxListItems is the longest that any list in an argument may be. The longest that a field
-// needs is that of the names for new managed accounts.
+// MaxListItems is the longest that a list in an argument may be, unless it is one of text.
 const MaxListItems = 200
+
+// maxRows is the longest that a list of text may be. It may be rows that were pasted from a spreadsheet,
+// most of them blank, so its field counts what is left.
+const maxRows = 2000
 
 // anyJSON names the scalar that takes any value. Its own parser holds it to its limits.
 const anyJSON = "JSON"
 
-var errListTooLong = fault.ListTooLong(MaxListItems)
+func maxItemsOf(item *ast.Type) int {
+	if item.NamedType == "String" {
+		return maxRows
+	}
+	return MaxListItems
+}
 
 // coerceVariables applies the specification's input coercion. gqlparser's own
 // quotes values in its errors, and takes "5" or 2^40 for an Int and 5 for a String.
@@ -45,8 +53,8 @@ func coerceVariables(schema *ast.Schema, plan *Plan, given map[string]any) (map[
 		}
 		if wrong != nil {
 			field := cmp.Or(wrong.field, used.argument, name)
-			if wrong.isTooLong {
-				return nil, errListTooLong.At(field)
+			if wrong.maxItems > 0 {
+				return nil, fault.ListTooLong(wrong.maxItems).At(field)
 			}
 			return nil, fault.WrongVariable(name, wrong.path, wrong.problem).At(field)
 		}
@@ -59,8 +67,8 @@ type mismatch struct {
 	path    string
 	field   string
 	problem string
-	// isTooLong marks a list that is past MaxListItems. It has no problem.
-	isTooLong bool
+	// maxItems is set for a list that has more than so many. It has no problem.
+	maxItems int
 }
 
 func (m *mismatch) inside(field string) *mismatch {
@@ -96,8 +104,8 @@ func coerceList(schema *ast.Schema, want *ast.Type, value any) (any, *mismatch) 
 	if !ok {
 		given = []any{value}
 	}
-	if len(given) > MaxListItems {
-		return nil, &mismatch{isTooLong: true}
+	if len(given) > maxItemsOf(want) {
+		return nil, &mismatch{maxItems: maxItemsOf(want)}
 	}
 	items := make([]any, len(given))
 	for i, item := range given {

@@ -17,6 +17,9 @@ const (
 	maxMemberName = 80
 )
 
+// maxNames is how many accounts one call makes.
+const maxNames = 200
+
 // Lengths of a sort key, in bytes. A cursor holds its first eight, and an index could not hold the longest whole.
 const minSortKey, maxSortKey = 8, 300
 
@@ -40,6 +43,9 @@ func parseNames(rows []string) (names []string, err error) {
 	for i, row := range rows {
 		if isBlank(row) {
 			continue
+		}
+		if len(names) == maxNames {
+			return nil, fault.ListTooLong(maxNames).At("names")
 		}
 		name, err := parseMemberName("names", row)
 		if refusal, ok := errors.AsType[*fault.Error](err); ok {

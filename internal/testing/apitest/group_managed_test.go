@@ -51,6 +51,7 @@ func TestABadListOfNamesMakesNoAccount(t *testing.T) {
 	class := signedUp(app.Node, "teacher").NewClass("7B")
 	wantReason(class.Leader, "NO_NAMES", AddManagedMembers, Vars{"group": class.ID, "names": []string{"", "\t"}})
 	wantReason(class.Leader, "LIST_TOO_LONG", AddManagedMembers, Vars{"group": class.ID, "names": slices.Repeat([]string{"Sam"}, 201)})
+	wantReason(class.Leader, "LIST_TOO_LONG", AddManagedMembers, Vars{"group": class.ID, "names": make([]string, 2001)})
 	for _, bad := range []string{strings.Repeat("x", 81), "A\x1b[2JB"} {
 		refusal := class.Leader.Fail(fault.BadUserInput, AddManagedMembers, Vars{"group": class.ID, "names": []string{"Ada", "", bad}})
 		if refusal.Extensions.Params["index"] != 2.0 || strings.Contains(refusal.Message, bad) {
@@ -60,7 +61,7 @@ func TestABadListOfNamesMakesNoAccount(t *testing.T) {
 	if n := countRows(app, `players WHERE is_managed`); n > 0 {
 		t.Errorf("%d accounts were made", n)
 	}
-	most := class.Leader.Do(AddManagedMembers, Vars{"group": class.ID, "names": slices.Repeat([]string{"Sam"}, 200)})
+	most := class.Leader.Do(AddManagedMembers, Vars{"group": class.ID, "names": slices.Repeat([]string{"Sam", "", "\t"}, 200)})
 	if names := slices.Compact(slices.Sorted(slices.Values(most.Strings("*.member.player.displayName")))); len(names) != 200 {
 		t.Errorf("the longest list gave %d public names", len(names))
 	}
