@@ -19,13 +19,15 @@ const coresPerWorker = 4
 type hasher struct {
 	*fairQueue
 	cost int
+	// hashAt is a field so that a test can count its work.
+	hashAt func(cost int, password string) (string, error)
 }
 
 func newHasher(cost int) *hasher {
-	return &hasher{newFairQueue(max(1, runtime.GOMAXPROCS(0)/coresPerWorker)), cost}
+	return &hasher{newFairQueue(max(1, runtime.GOMAXPROCS(0)/coresPerWorker)), cost, hashAt}
 }
 
-func (h *hasher) hash(password string) (string, error) { return hashAt(h.cost, password) }
+func (h *hasher) hash(password string) (string, error) { return h.hashAt(h.cost, password) }
 
 func hashAt(cost int, password string) (string, error) {
 	var hash []byte
@@ -46,8 +48,8 @@ func (h *hasher) hashInTurn(ctx context.Context, usernameKey, password string) (
 	return hash, err
 }
 
-// matches takes as long with an empty hash, which nothing matches, so that its
-// timing does not tell whether an account exists.
+// matches takes as long to refuse a password with a cheaper hash, or with an empty one, which nothing
+// matches. So its timing does not tell whether an account exists, or is a pupil's.
 func (h *hasher) matches(hash, password string) (bool, error) {
 	if hash == "" {
 		_, err := h.hash(password)
@@ -58,10 +60,18 @@ func (h *hasher) matches(hash, password string) (bool, error) {
 	}
 	var err error
 	atLowPriority(func() { err = bcrypt.CompareHashAndPassword([]byte(hash), digest(password)) })
-	if err != nil && !errors.Is(err, bcrypt.ErrMismatchedHashAndPassword) {
+	if err == nil {
+		return true, nil
+	}
+	if !errors.Is(err, bcrypt.ErrMismatchedHashAndPassword) {
 		return false, fmt.Errorf("compare a password: %w", err)
 	}
-	return err == nil, nil
+	// Each step of cost doubles the work, so these hashes make up the difference.
+	cost, err := bcrypt.Cost([]byte(hash))
+	for ; err == nil && cost < h.cost; cost++ {
+		_, err = h.hashAt(cost, password)
+	}
+	return false, err
 }
 
 // digest makes every character count: bcrypt alone reads 72 bytes, and repeats

@@ -34,3 +34,21 @@ func TestTheDigestIsFixedAndIgnoresUnicodeForm(t *testing.T) {
 		}
 	}
 }
+
+func TestRefusingAPasswordTakesTheSameWorkWhateverTheAccount(t *testing.T) {
+	const cost = bcrypt.MinCost + 2
+	for hash, work := range map[string]int{
+		"":                          0,
+		must(hashAt(cost, "right")): 1 << cost,
+		madeUpMark + must(hashAt(bcrypt.MinCost, "right")): 1 << bcrypt.MinCost,
+	} {
+		h := newHasher(cost)
+		h.hashAt = func(cost int, _ string) (string, error) {
+			work += 1 << cost
+			return "", nil
+		}
+		if must(h.matches(hash, "wrong")) || work != 1<<cost {
+			t.Errorf("%q: got %d rounds, want a refusal after %d", hash, work, 1<<cost)
+		}
+	}
+}
