@@ -19,6 +19,10 @@ func (r *accountResolver) Groups(ctx context.Context, obj *account.Account) ([]g
 	return r.Resolver.Groups.Of(ctx, obj)
 }
 
+func (r *accountResolver) ShouldChangePassword(ctx context.Context, obj *account.Account) (bool, error) {
+	return r.Accounts.ShouldChangePassword(ctx, obj)
+}
+
 func (r *groupResolver) Members(ctx context.Context, obj *group.Group, first int, after *string) (*group.MemberPage, error) {
 	return r.Groups.Members(ctx, obj, first, after)
 }

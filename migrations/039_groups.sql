@@ -5,6 +5,10 @@ ALTER TABLE players
     ADD is_managed boolean NOT NULL DEFAULT false,
     ADD CONSTRAINT players_managed CHECK (NOT (is_managed AND (show_on_boards OR is_moderator)));
 
+-- A released account is asked to replace the password on its slip. This tells its other tabs once it has.
+CREATE TRIGGER note_password_change AFTER UPDATE OF password_hash ON players FOR EACH ROW
+    WHEN (NOT OLD.is_managed AND starts_with(OLD.password_hash, 'made-up:')) EXECUTE FUNCTION note_player_change();
+
 CREATE TABLE groups (
     id         uuid PRIMARY KEY,
     name       text NOT NULL,

@@ -53,6 +53,7 @@ type AccountResolver interface {
 	BestGame(ctx context.Context, obj *account.Account, kind game.Kind, difficulty game.Difficulty) (game.View, error)
 	Groups(ctx context.Context, obj *account.Account) ([]group.Group, error)
 
+	ShouldChangePassword(ctx context.Context, obj *account.Account) (bool, error)
 	Due(ctx context.Context, obj *account.Account) ([]challenge.Link, error)
 	HasProvider(ctx context.Context, obj *account.Account) (bool, error)
 	Mute(ctx context.Context, obj *account.Account) (*account.Sanction, error)
@@ -2804,6 +2805,29 @@ func (ec *executionContext) _Account_isManaged(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_Account_isManaged(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Account", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Account_shouldChangePassword(ctx context.Context, field graphql.CollectedField, obj *account.Account) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Account_shouldChangePassword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Account().ShouldChangePassword(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Account_shouldChangePassword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Account", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _Account_due(ctx context.Context, field graphql.CollectedField, obj *account.Account) (ret graphql.Marshaler) {
@@ -7705,6 +7729,12 @@ func (ec *executionContext) _Account(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "shouldChangePassword":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Account_shouldChangePassword(ctx, field, obj)
+				})
 		case "due":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,

@@ -609,7 +609,7 @@ scalar Date
 type Query {
   "The server's clock, for lining up a client's timers with deadlines."
   now: DateTime! @public @open
-  "A player, a game, a race, a challenge, a duel or a group."
+  "A player, a game, a race, a challenge, a duel, a group or a tournament."
   node(id: ID!): Node @private
 }
 
@@ -1719,8 +1719,8 @@ type ServerEventEdge @private {
 
 extend type Mutation {
   """
-  Gives up. The solution shows once the game is disclosed. In Boggle, the words
-  of the running round are dropped and cancel nobody's.
+  Gives up. The solution shows once the game is disclosed. In Boggle, the running round's
+  words score, unless a rival plays on: they are then dropped, and cancel nobody's.
   """
   resign(gameId: ID!): Game! @spends(rate: CALLS)
   "Starts a fresh game with the same rules, and abandons this one if it is unfinished. Solo games only."
@@ -1822,7 +1822,7 @@ enum Difficulty {
 }
 
 enum GameStatus {
-  "Its race is counting down."
+  "Its race or its tournament's round is counting down."
   WAITING
   ACTIVE
   "Solved, at whatever rank in a race."
@@ -1938,7 +1938,8 @@ extend type Mutation {
   """
   Anyone but a managed account may also remove themselves, unless they are the last leader.
   Nor can a last leader delete their account. A managed account that this would leave in no
-  group needs a ` + "`" + `fate` + "`" + `. Removing twice changes nothing.
+  group needs a ` + "`" + `fate` + "`" + `. When a leader removes anyone else, a ` + "`" + `joinCode` + "`" + ` is replaced by a new one.
+  Removing twice changes nothing.
   """
   removeMember(groupId: ID!, playerId: ID!, fate: ManagedFate): Boolean! @spends(rate: CALLS)
   "Removes its challenges and tournaments too. ` + "`" + `fate` + "`" + ` is needed as in ` + "`" + `removeMember` + "`" + `."
@@ -1954,6 +1955,8 @@ extend type Account {
   provider, merge a guest or make a recovery code, nor rename or delete itself.
   """
   isManaged: Boolean!
+  "It was released, and still has the password on its slip, which a leader has seen. Ask its owner to call ` + "`" + `changePassword` + "`" + `."
+  shouldChangePassword: Boolean!
 }
 
 "A class or a club, of up to 1,000 members. The names in it are seen by its members alone."
@@ -2354,7 +2357,7 @@ extend type Mutation {
   For moderators and the server key, as are the two below. A moderator cannot be its target.
   ` + "`" + `minutes` + "`" + ` makes a ban or a mute end by itself, and is refused if it would shorten
   one that is in force. The player is shown the ` + "`" + `note` + "`" + ` of a ban or a mute. A ban
-  suspends sessions without ending them, so that a guest can return.
+  suspends sessions without ending them, so that a guest keeps the account.
 
   A ban or an unlisting that ` + "`" + `isForCheating` + "`" + ` gives back the rating that others lost to the
   player in the last 30 days, and until it ends. By default an unlisting is for cheating,
@@ -3119,7 +3122,8 @@ extend type Player {
 extend type RaceEntry {
   """
   The rating that was given back for this race, because a rival was sanctioned for cheating. Null if none
-  was. ` + "`" + `ratingAfter` + "`" + ` and ` + "`" + `ratingHistory` + "`" + ` include it from this race on. It does not raise the race's ` + "`" + `version` + "`" + `.
+  was. It leaves out what the player's later races had made up for. ` + "`" + `ratingAfter` + "`" + ` and ` + "`" + `ratingHistory` + "`" + ` include it
+  from this race on. It does not raise the race's ` + "`" + `version` + "`" + `.
   """
   ratingRefund: Int @public
 }
@@ -3484,6 +3488,8 @@ func (ec *executionContext) childFields_Account(ctx context.Context, field graph
 		return ec.fieldContext_Account_groups(ctx, field)
 	case "isManaged":
 		return ec.fieldContext_Account_isManaged(ctx, field)
+	case "shouldChangePassword":
+		return ec.fieldContext_Account_shouldChangePassword(ctx, field)
 	case "due":
 		return ec.fieldContext_Account_due(ctx, field)
 	case "hasProvider":

@@ -78,6 +78,8 @@ export type Account = {
   races: RaceConnection;
   /** Up to 20 people from the latest finished races, each once. Those whom the account blocks are left out. */
   recentRivals: Array<Player>;
+  /** It was released, and still has the password on its slip, which a leader has seen. Ask its owner to call `changePassword`. */
+  shouldChangePassword: Scalars['Boolean']['output'];
   /** Those that it hosts or has joined, newest first. */
   tournaments: TournamentConnection;
   /** When a moderator replaced the username with a made-up one, or null. Both names sign in. */
@@ -1367,7 +1369,7 @@ export type GameStatus =
   /** Over with a score rather than a win or a loss: Boggle and Simon, even if resigned. */
   | 'FINISHED'
   | 'LOST'
-  /** Its race is counting down. */
+  /** Its race or its tournament's round is counting down. */
   | 'WAITING'
   /** Solved, at whatever rank in a race. */
   | 'WON';
@@ -1961,7 +1963,7 @@ export type Mutation = {
    * For moderators and the server key, as are the two below. A moderator cannot be its target.
    * `minutes` makes a ban or a mute end by itself, and is refused if it would shorten
    * one that is in force. The player is shown the `note` of a ban or a mute. A ban
-   * suspends sessions without ending them, so that a guest can return.
+   * suspends sessions without ending them, so that a guest keeps the account.
    *
    * A ban or an unlisting that `isForCheating` gives back the rating that others lost to the
    * player in the last 30 days, and until it ends. By default an unlisting is for cheating,
@@ -2067,7 +2069,8 @@ export type Mutation = {
   /**
    * Anyone but a managed account may also remove themselves, unless they are the last leader.
    * Nor can a last leader delete their account. A managed account that this would leave in no
-   * group needs a `fate`. Removing twice changes nothing.
+   * group needs a `fate`. When a leader removes anyone else, a `joinCode` is replaced by a new one.
+   * Removing twice changes nothing.
    */
   removeMember: Scalars['Boolean']['output'];
   /** Host only, in the lobby. A removed player cannot join again. */
@@ -2087,8 +2090,8 @@ export type Mutation = {
   /** Only for a managed account. It ends the account's sessions. */
   resetMemberPassword: Credentials;
   /**
-   * Gives up. The solution shows once the game is disclosed. In Boggle, the words
-   * of the running round are dropped and cancel nobody's.
+   * Gives up. The solution shows once the game is disclosed. In Boggle, the running round's
+   * words score, unless a rival plays on: they are then dropped, and cancel nobody's.
    */
   resign: Game;
   /** Starts a fresh game with the same rules, and abandons this one if it is unfinished. Solo games only. */
@@ -2896,7 +2899,7 @@ export type Query = {
   me: Maybe<Account>;
   /** Null unless the caller is a moderator, or has the server key. */
   moderation: Maybe<Moderation>;
-  /** A player, a game, a race, a challenge, a duel or a group. */
+  /** A player, a game, a race, a challenge, a duel, a group or a tournament. */
   node: Maybe<Node>;
   /** The server's clock, for lining up a client's timers with deadlines. */
   now: Scalars['DateTime']['output'];
@@ -3178,7 +3181,8 @@ export type RaceEntry = {
   ratingChange: Maybe<Scalars['Int']['output']>;
   /**
    * The rating that was given back for this race, because a rival was sanctioned for cheating. Null if none
-   * was. `ratingAfter` and `ratingHistory` include it from this race on. It does not raise the race's `version`.
+   * was. It leaves out what the player's later races had made up for. `ratingAfter` and `ratingHistory` include it
+   * from this race on. It does not raise the race's `version`.
    */
   ratingRefund: Maybe<Scalars['Int']['output']>;
 };

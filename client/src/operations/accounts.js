@@ -78,7 +78,7 @@ export const LiveAccount = gql`fragment LiveAccount on Account {
   }
   duels(isWaiting: true) { nodes { ...${DuelSummary} } }
   openTournaments { id name startsAt isHost rounds { kind } }
-  isManaged groups { id name me { id name } } due { id kind title closesAt creator { id } group { id } }
+  isManaged shouldChangePassword groups { id name me { id name } } due { id kind title closesAt creator { id } group { id } }
 }`;
 
 /** @type {Typed["MyAccountQuery"]} */

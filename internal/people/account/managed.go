@@ -131,3 +131,12 @@ func (m *Management) Release(ctx context.Context, ids []uuid.UUID) error {
 	}
 	return nil
 }
+
+// keepsSlipPassword is the SQL condition that the account p was released, and still has the password that its leader saw.
+const keepsSlipPassword = `(NOT p.is_managed AND starts_with(p.password_hash, '` + madeUpMark + `')) IS TRUE`
+
+// ShouldChangePassword is the schema's field of the same name.
+func (s *Service) ShouldChangePassword(ctx context.Context, a *Account) (bool, error) {
+	a, err := s.complete(ctx, a)
+	return a.shouldChangePassword, err
+}

@@ -38,8 +38,9 @@ type Account struct {
 	Player *Player
 	// KnownVersion is 0 unless it was read together with Player. See Service.Version.
 	KnownVersion int
-	// resetAt is set only together with KnownVersion. See Service.UsernameResetAt.
-	resetAt *time.Time
+	// These are set only together with KnownVersion. See Service.complete.
+	shouldChangePassword bool
+	resetAt              *time.Time
 }
 
 // HasPassword is the schema's field of the same name.

@@ -26,10 +26,10 @@ const versionColumn = `(1 + (SELECT account_skip FROM failover_state)
 func Accounts(ctx context.Context, q postgres.Querier, ids []uuid.UUID) (map[uuid.UUID]*Account, error) {
 	found, err := postgres.LookUp(ctx, q, func(row pgx.CollectableRow) (*Account, error) {
 		a := &Account{Player: new(Player)}
-		err := row.Scan(append(a.Player.Targets(), &a.KnownVersion, &a.resetAt)...)
+		err := row.Scan(append(a.Player.Targets(), &a.KnownVersion, &a.resetAt, &a.shouldChangePassword)...)
 		a.ID = a.Player.ID
 		return a, err
-	}, `SELECT `+PlayerColumns+`, `+versionColumn+`, p.username_reset_at FROM players p WHERE p.id = any($1)`, ids)
+	}, `SELECT `+PlayerColumns+`, `+versionColumn+`, p.username_reset_at, `+keepsSlipPassword+` FROM players p WHERE p.id = any($1)`, ids)
 	if err != nil {
 		return nil, fmt.Errorf("read accounts: %w", err)
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/joincode"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
@@ -57,6 +59,11 @@ func (c *change) dismiss(ctx context.Context, groupID, playerID uuid.UUID, fate 
 	}
 	if role, err := RoleOf(ctx, c, groupID, playerID); role == Stranger {
 		return err
+	}
+	// Someone who joined by the code could otherwise come back with it, if need be as a new guest.
+	if _, err := c.Exec(ctx, `UPDATE groups SET join_code = $3 WHERE id = $1 AND join_code IS NOT NULL AND NOT `+account.IsManaged("$2"),
+		groupID, playerID, joincode.New(codeLength)); err != nil {
+		return fmt.Errorf("replace a group's code: %w", err)
 	}
 	if err := c.settle(ctx, groupID, fate, `m.player_id = $2`, playerID); err != nil {
 		return err

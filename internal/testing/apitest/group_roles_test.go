@@ -91,7 +91,7 @@ func newClassroom(t *testing.T) *classroom {
 	}
 	r.secrets = map[string]group.Role{
 		r.ID: group.Member, "Kestrel": group.Member, "Quartz": group.Member, "Onyx": group.Member, "Jasper": group.Member,
-		"Flint": noRole, r.JoinCode: group.Leader, r.Slips[0].String("password"): noRole,
+		"Flint": noRole, r.Slips[0].String("password"): noRole,
 	}
 
 	solo, race := winAfter(r.App, zelda, nil, time.Minute, 2), raceToTheEnd(r.App, zelda, yusuf, former)
@@ -108,8 +108,10 @@ func newClassroom(t *testing.T) *classroom {
 	r.addDuels()
 	r.addHomework(former)
 	r.addTournament(former)
-	r.addMembership()
 	r.Leader.Do(RemoveMember, Vars{"group": r.ID, "who": former.ID})
+	r.JoinCode = r.Leader.Do(UpdateGroup, Vars{"group": r.ID}).String("joinCode")
+	r.secrets[r.JoinCode] = group.Leader
+	r.addMembership()
 	return r
 }
 

@@ -159,6 +159,27 @@ func TestPupilsMoveUpAClassAllOrNone(t *testing.T) {
 	wantMembers(club, "Ada L.", "teacher")
 }
 
+func TestAMemberWhoIsRemovedCannotComeBackWithTheCode(t *testing.T) {
+	t.Parallel()
+	app := New(t)
+	class := signedUp(app.Node, "teacher").NewClass("7B", "Ada")
+	teacher, leaver := class.Leader, class.Admit(app.Guest("Leaver"), "Leaver")
+	leaver.Do(RemoveMember, Vars{"group": class.ID, "who": leaver.ID})
+	teacher.Do(RemoveMember, Vars{"group": class.ID, "who": class.Pupils[0].ID, "fate": "ERASE"})
+
+	intruder := class.Admit(app.Guest("Intruder"), "Intruder")
+	teacher.Do(RemoveMember, Vars{"group": class.ID, "who": intruder.ID})
+	wantReason(intruder, "NO_SUCH_JOIN_CODE", JoinGroup, Vars{"code": class.JoinCode})
+
+	// A retry leaves the new code alone, and a group that had none gets none.
+	class.JoinCode = teacher.Do(UpdateGroup, Vars{"group": class.ID}).String("joinCode")
+	teacher.Do(RemoveMember, Vars{"group": class.ID, "who": intruder.ID})
+	class.Admit(leaver, "Leaver")
+	teacher.Do(UpdateGroup, Vars{"group": class.ID, "hasCode": false})
+	teacher.Do(RemoveMember, Vars{"group": class.ID, "who": leaver.ID})
+	teacher.Do(UpdateGroup, Vars{"group": class.ID}).Want(Is{"joinCode": nil})
+}
+
 func TestTheYearEndsInOneStepThatSparesPupilsOfOtherGroups(t *testing.T) {
 	t.Parallel()
 	app := New(t)
@@ -174,6 +195,16 @@ func TestTheYearEndsInOneStepThatSparesPupilsOfOtherGroups(t *testing.T) {
 	cyd.Do(`{ me { isManaged groups { id } games { nodes { id } } preferences { showOnBoards } } }`, nil).
 		Want(Is{"isManaged": false, "groups": []string{}, "games.nodes.*.id": []string{won}, "preferences.showOnBoards": false})
 	cyd.Do(accountRename, Vars{"name": "Cyd"})
+
+	// The teacher knows the slip's password, so its owner is asked for another until they have chosen one.
+	ada.Do(`{ me { shouldChangePassword } }`, nil).Want(Is{"shouldChangePassword": false})
+	asked := cyd.Subscribe(`subscription { accountUpdated { shouldChangePassword } }`, nil)
+	asked.Next().Want(Is{"shouldChangePassword": true})
+	withSlip := teacher.WithSlip(class.Slips[2])
+	cyd.Do(`mutation($old: String!) { changePassword(currentPassword: $old, newPassword: "only Cyd knows it") { accessToken } }`,
+		Vars{"old": class.Slips[2].String("password")})
+	asked.Until("shouldChangePassword", false)
+	wantEnded(withSlip)
 
 	if refusal := teacher.Fail(fault.BadUserInput, DeleteGroup, Vars{"group": class.ID}); refusal.Extensions.Params["count"] != 1.0 {
 		t.Errorf("got %+v, want a count of 1", refusal)

@@ -177,6 +177,7 @@ func TestHomeworkFollowsMembersWhoJoinLeaveReturnAndLead(t *testing.T) {
 		last.Want(Is{"id": id})
 	}
 	ada.Do(myChallenges, nil).Want(Is{"challenges.nodes": []any{}})
+	class.JoinCode = teacher.Do(UpdateGroup, Vars{"group": class.ID}).String("joinCode")
 	class.Admit(ada, "Ada L").Do(startChallenge, Vars{"id": id}).Want(Is{"id": won})
 	wantTable([]string{"Bob", "Cyd"}, []string{"Ada L"})
 

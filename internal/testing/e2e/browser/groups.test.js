@@ -127,7 +127,13 @@ test("a leader renames, resets, removes and moves pupils, and ends the year", as
   await page.getByLabel("Each of the 2 pupils' accounts").selectOption("RELEASE");
   await press(page, "Delete the group");
   await seeHeading(page, "Your groups");
-  assert.deepEqual(await (await callerOf(site, adele))("{ me { isManaged } }"), { me: { isManaged: false } });
+  const released = await site.visit(t, "/class");
+  await fillIn(released, { Username: adele.username, Password: adele.password });
+  await press(released.getByRole("main"), "Sign in");
+  await released.getByRole("link", { name: "Choose a new password" }).click();
+  await fillIn(released, { "Current password": adele.password, "New password": "only Adele knows it" });
+  await press(released, "Change password");
+  await released.getByText("the password on your slip").waitFor({ state: "detached" });
 
   // The next person at the teacher's computer finds no password in the tab.
   await page.getByRole("banner").getByRole("link", { name: /^Account/ }).click();

@@ -9,6 +9,7 @@ import { DEFAULT_NAME, isShutOut, site } from "./site.js";
 import { classBar } from "./social/class-bar.js";
 import { onAccount } from "./social/live-account.js";
 import { isManaged } from "./social/managed.js";
+import { slipNotice } from "./social/slip-notice.js";
 import { waitingBadge } from "./social/waiting.js";
 import { load, save } from "./storage.js";
 import { choice } from "./ui/controls.js";
@@ -34,7 +35,7 @@ const PLACES = [
 
 export function drawShell() {
   document.querySelector("header")?.append(...navigation());
-  document.querySelector("header")?.after(offlineNotice(), usernameNotice(), classBar());
+  document.querySelector("header")?.after(offlineNotice(), usernameNotice(), slipNotice(), classBar());
   document.querySelector("footer")?.append(h("a", { href: "/groups" }, "For classes and clubs"), themeSwitch());
 }
 

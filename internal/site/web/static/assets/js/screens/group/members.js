@@ -109,7 +109,7 @@ function openMemberDialog(watched, member) {
 function openRemoveDialog(watched, { name, player, isManaged }, onRemoved) {
   openDialog(`Remove ${name}?`, (close) => [
     h("p", {}, "Their results leave the group's tables and its spreadsheet."),
-    !isManaged && watched.group.joinCode && note("They can join again until you replace the group's code."),
+    !isManaged && watched.group.joinCode && note("The group gets a new code, so that they cannot join again."),
     form(isManaged && fateField("Their account"), "Remove", async ({ fate }) => {
       await call(groups.removeMember, { groupId: watched.group.id, playerId: player.id, fate });
       if (fate === "ERASE") dropSlips([player.id]);
