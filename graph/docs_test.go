@@ -1,9 +1,11 @@
 package graph
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +15,7 @@ import (
 func manual(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("../docs/*.md")
 	pages := map[string]string{}
-	for _, path := range append(paths, "../README.md") {
+	for _, path := range append(paths, "../README.md", "../CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -52,13 +54,27 @@ func TestTheManualExplainsEveryErrorCode(t *testing.T) {
 	}
 }
 
-func TestTheManualLinksOnlyToFilesThatExist(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
-	for path, text := range manual(t) {
+func TestTheManualLinksOnlyToFilesAndHeadingsThatExist(t *testing.T) {
+	link := regexp.MustCompile(`(?:\]\(|<img src=")([^):#"]*)(?:#([^)]*))?[)"]`)
+	pages := manual(t)
+	for path, text := range pages {
 		for _, match := range link.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+			target, anchor := filepath.Join(filepath.Dir(path), cmp.Or(match[1], filepath.Base(path))), match[2]
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+			}
+			if page, isPage := pages[target]; isPage && anchor != "" && !slices.Contains(anchorsOf(page), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", path, target, anchor)
 			}
 		}
 	}
+}
+
+// anchorsOf names a page's headings as GitHub does.
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return anchors
 }

@@ -13,7 +13,7 @@ import (
 type playerCmd struct {
 	List          listCmd          `cmd:"" help:"List the newest players, or search for some."`
 	Show          showCmd          `cmd:"" help:"Print a player's status, open reports, log and latest messages."`
-	Ban           banCmd           `cmd:"" help:"End a player's sessions, refuse new ones, and hide their chat and rankings."`
+	Ban           banCmd           `cmd:"" help:"Shut a player out, and hide their chat and rankings."`
 	Unban         unbanCmd         `cmd:"" help:"Lift a ban."`
 	Unlist        unlistCmd        `cmd:"" help:"Keep a player off every leaderboard."`
 	Relist        relistCmd        `cmd:"" help:"Put a player back on the leaderboards."`
