@@ -48,7 +48,7 @@ type persistedQuery struct {
 
 // FromJSON reads a request from a POST's body or a subscribe message's payload.
 func FromJSON(body []byte) (Request, error) {
-	var request Request
+	request := Request{Variables: map[string]any{}} // The decoder's own map would have room for 64.
 	if err := Decode("The request", body, &request); err != nil {
 		return Request{}, err
 	}

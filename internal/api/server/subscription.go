@@ -65,7 +65,7 @@ func (sub *subscription) run(ctx context.Context, send func(result)) (last resul
 	}
 	defer sub.stop()
 
-	for {
+	for done := ctx.Done(); ; {
 		event, open := sub.events.Next()
 		if !open {
 			break
@@ -75,7 +75,9 @@ func (sub *subscription) run(ctx context.Context, send func(result)) (last resul
 			return s.refuse(sub.client, err)
 		}
 		sub.hasResult = true
-		if ctx.Err() == nil {
+		select {
+		case <-done:
+		default:
 			s.metrics.events.Inc()
 			send(r)
 			sub.pace(ctx, r)

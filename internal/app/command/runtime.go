@@ -13,7 +13,8 @@ var ballast []byte //nolint:unused // It only has to be reachable.
 
 // tuneRuntime fits Go's runtime to a server.
 func tuneRuntime() {
-	ballast = make([]byte, 32<<20)
+	ballast = make([]byte, 64<<20)
+	runtime.MemProfileRate *= 16 // At the default, sampling for the heap profile takes 1% of the CPU.
 	// Go lets a busy goroutine run for 10 ms before another gets its turn. With a
 	// thread to spare, moves need not wait that long behind a password's hash.
 	if os.Getenv("GOMAXPROCS") == "" {

@@ -21,8 +21,7 @@ func winsWith(guesses int) Planner {
 // playedOut returns a copy of a stored game, played out from a time.
 func playedOut(t *testing.T, g *Game, planner Planner, from time.Time) []*Game {
 	t.Helper()
-	copied, err := g.Copy()
-	must(t, err)
+	copied := g.Copy()
 	must(t, PlayOut([]*Game{copied}, planner, from, chanceOf(1)))
 	return []*Game{copied}
 }

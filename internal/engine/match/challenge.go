@@ -38,10 +38,7 @@ func (g *Game) Share(entries []movelog.Entry, now time.Time, chance Chance) (Puz
 	if err != nil {
 		return Puzzle{}, nil, err
 	}
-	copied, err := g.Copy()
-	if err != nil {
-		return Puzzle{}, nil, err
-	}
+	copied := g.Copy()
 	copied.ID, copied.Origin, copied.Version, copied.Stored, copied.Log = chance.NewID(), result.Copy, 1, StoredGame{}, movelog.Log{}
 	copied.State.GameID = copied.ID
 	if entries != nil {

@@ -110,10 +110,10 @@ func (g *Game) MarkStored() {
 func (g *Game) IsDirty() bool { return g.Version != g.Stored.Version }
 
 // Copy returns a game that can be changed without changing this one.
-func (g *Game) Copy() (copied *Game, err error) {
-	copied = new(*g)
-	copied.State, err = g.State.Copy()
-	return copied, err
+func (g *Game) Copy() *Game {
+	copied := new(*g)
+	copied.State = g.State.Copy()
+	return copied
 }
 
 // Ref names the game's match.

@@ -102,10 +102,7 @@ func (m *Match) DirtyGames() []*Game {
 // game. The player must have a game.
 func (m *Match) Apply(playerID uuid.UUID, act Action, now time.Time) error {
 	i := slices.Index(m.Games, m.GameOf(playerID))
-	trial, err := m.Games[i].Copy()
-	if err != nil {
-		return err
-	}
+	trial := m.Games[i].Copy()
 	if err := act(trial, now); err != nil {
 		return err
 	}

@@ -27,11 +27,10 @@ func BenchmarkSixthGuess(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				g, err := stored.Copy()
-				check(err)
+				g := stored.Copy()
 				g.Log = log
 				check(g.Play(wrong, new(6), start, chance))
-				_, err = g.State.Encode()
+				_, err := g.State.Encode()
 				check(err)
 				g.View(g.PlayerID, start)
 			}

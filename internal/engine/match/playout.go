@@ -68,9 +68,7 @@ func (m *Match) Adopt(played []*Game, now time.Time) (err error) {
 		if own := m.Games[i]; own.Version != g.Stored.Version || !own.ChangedAt.Equal(g.Stored.ChangedAt) || m.wouldPassAWinner(g) {
 			return nil
 		}
-		if games[i], err = g.Copy(); err != nil {
-			return err
-		}
+		games[i] = g.Copy()
 		// The match takes its time from its games' changes, and must not run ahead with these.
 		games[i].ChangedAt = latest(now, g.Stored.ChangedAt)
 	}

@@ -142,7 +142,7 @@ func (r *Replay) endsAsStored() bool {
 }
 
 // Game returns a copy of the game as the latest step left it.
-func (r *Replay) Game() (*Game, error) { return r.past.Copy() }
+func (r *Replay) Game() *Game { return r.past.Copy() }
 
 // ViewAfter shows past, which is this game after a step of its replay, as its owner saw it then. The
 // last step shows the game as the viewer sees it now, and so with its solution. The caller must have

@@ -124,9 +124,7 @@ func replayed(t *testing.T, g *Game, parts []movelog.Part, from int) (games []*G
 		step, err := replay.Take(entry)
 		must(t, err)
 		if step.Number >= from {
-			past, err := replay.Game()
-			must(t, err)
-			games, steps = append(games, past), append(steps, step)
+			games, steps = append(games, replay.Game()), append(steps, step)
 		}
 	}
 	return games, steps

@@ -172,9 +172,7 @@ func (m *Match) CountDown(at time.Time, chance Chance) error {
 	}
 	states := make([]*game.State, len(r.Entries))
 	for i := range states {
-		if states[i], err = dealt.Copy(); err != nil {
-			return err
-		}
+		states[i] = dealt.Copy()
 	}
 	m.countDownOn(states, at, chance)
 	return nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/mastermind/mastermind/internal/engine/match"
 	"github.com/mastermind/mastermind/internal/engine/store"
-	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 // load reads a game without a lock. A step may be due on it.
@@ -55,7 +54,7 @@ func (e *Engine) write(ctx context.Context, g *match.Game) (bool, error) {
 	return batcher.Do(ctx, g)
 }
 
-func (e *Engine) writeBatch(ctx context.Context, games []*match.Game) (written []bool, err error) {
+func (e *Engine) writeBatch(ctx context.Context, games []*match.Game) ([]bool, error) {
 	e.metrics.writeSize.Observe(float64(len(games)))
 	var watchedRaces []uuid.UUID
 	for _, g := range games {
@@ -63,12 +62,7 @@ func (e *Engine) writeBatch(ctx context.Context, games []*match.Game) (written [
 			watchedRaces = append(watchedRaces, *g.RaceID)
 		}
 	}
-	var raceVersions map[uuid.UUID]int
-	if len(watchedRaces) > 0 {
-		written, raceVersions, err = store.WriteGamesAndCheck(ctx, e.db, games, watchedRaces)
-	} else {
-		written, err = store.WriteGames(postgres.Writing(ctx), e.db, games)
-	}
+	written, raceVersions, err := store.WriteMoves(ctx, e.db, games, watchedRaces)
 	if err == nil {
 		e.announceGames(writtenAmong(games, written), raceVersions)
 	}

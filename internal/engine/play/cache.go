@@ -9,7 +9,9 @@ import (
 
 const (
 	// gameCacheBytes has room for some 15,000 games of Mastermind.
-	gameCacheBytes = 16 << 20
+	gameCacheBytes = 32 << 20
+	// stateGrowth is how many times its stored size a state takes, decoded and stored together.
+	stateGrowth = 4
 	// gameBytes is what a cached game takes beside its state, checksums and log.
 	gameBytes = 752
 )
@@ -23,27 +25,26 @@ type gameCache struct {
 
 func newGameCache() gameCache {
 	return gameCache{ttlcache.New(ttlcache.WithMaxCost(gameCacheBytes, func(item ttlcache.CostItem[uuid.UUID, *match.Game]) uint64 {
-		return uint64(gameBytes + cap(item.Value.Encoded) + cap(item.Value.RecentMoves) + cap(item.Value.Log.Tail))
+		return uint64(gameBytes + stateGrowth*len(item.Value.Encoded) + cap(item.Value.RecentMoves) + cap(item.Value.Log.Tail))
 	}))}
 }
 
-// get returns a copy of a game with its state still encoded, or nil.
+// get returns a copy of a game, or nil.
 func (c gameCache) get(id uuid.UUID) *match.Game {
 	item := c.games.Get(id)
 	if item == nil {
 		return nil
 	}
-	return new(*item.Value())
+	return item.Value().Copy()
 }
 
-// put takes a game that has just been committed.
+// put takes a game that has just been committed. Nobody may change its state afterwards.
 func (c gameCache) put(stored *match.Game) {
 	if stored.Status.Over() {
 		c.forget(stored.ID)
 		return
 	}
 	g := new(*stored)
-	g.State = nil
 	g.MarkStored()
 	c.games.Set(g.ID, g, ttlcache.NoTTL)
 }

@@ -36,8 +36,8 @@ func (e *Engine) changeOwn(ctx context.Context, id uuid.UUID, act match.Action) 
 // nothing, so then it returns no game, and the caller reads the row.
 func (e *Engine) changeCached(ctx context.Context, id, playerID uuid.UUID, act match.Action) (*match.Game, error) {
 	g := e.cache.get(id)
-	if g == nil || g.PlayerID != playerID || e.store.Decode(g) != nil {
-		return nil, nil //nolint:nilerr // The fresh read reports any damage.
+	if g == nil || g.PlayerID != playerID {
+		return nil, nil
 	}
 	if isAlone, _ := g.ChangeAlone(act, e.clock.Now()); !isAlone || !g.IsDirty() {
 		return nil, nil

@@ -60,7 +60,7 @@ func (e *Engine) newDeadlineSweepers(catalog game.Catalog) deadlineSweepers {
 			e.metrics.sweepLag.Set(slices.Max(lags).Seconds())
 			return due, err
 		}
-		sweepers.all = append(sweepers.all, &sweeper{name: "deadlines", clock: e.clock, logger: e.logger, list: list, take: e.fire})
+		sweepers.all = append(sweepers.all, &sweeper{name: "deadlines", db: e.db, clock: e.clock, logger: e.logger, list: list, take: e.fire})
 		for _, kind := range kinds {
 			sweepers.byKind[kind] = sweepers.all[i]
 		}

@@ -120,12 +120,13 @@ func New(config Config) *Engine {
 	e.outages = postgres.NewBatcher(e.readOutages)
 	e.writes = postgres.NewBatcher(e.writeBatch)
 	e.endings = postgres.NewBatcher(e.endBatch)
+	e.endings.Rest = 4 * time.Millisecond
 	e.deadlines = e.newDeadlineSweepers(config.Kinds)
-	e.bots = &sweeper{name: "bots", clock: e.clock, logger: e.logger, list: e.dueBots, take: e.moveBots}
+	e.bots = &sweeper{name: "bots", db: e.db, clock: e.clock, logger: e.logger, list: e.dueBots, take: e.moveBots}
 	e.raceSlots, e.botSlots = semaphore.NewWeighted(raceWorkers), semaphore.NewWeighted(botWorkers)
 	e.thinkingSlots = newThinkingSlots(config.Kinds)
 	e.largeReadSlots = semaphore.NewWeighted(int64(max(1, runtime.GOMAXPROCS(0)/2)))
-	e.absences = &sweeper{name: "absences", clock: e.clock, logger: e.logger, list: e.dueAbsences, take: e.applyAbsences}
+	e.absences = &sweeper{name: "absences", db: e.db, clock: e.clock, logger: e.logger, list: e.dueAbsences, take: e.applyAbsences}
 	e.absenceSlots = semaphore.NewWeighted(absenceWorkers)
 	e.gameFeed = live.NewFeed(config.Hub, e.gameSource())
 	e.insiderFeed = live.NewFeed(config.Hub, e.insiderSource())

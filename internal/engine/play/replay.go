@@ -135,10 +135,7 @@ func (e *Engine) replay(
 		if step.Number < from {
 			continue
 		}
-		past, err := replay.Game()
-		if err != nil {
-			return err
-		}
+		past := replay.Game()
 		encoded, err := past.State.Encode()
 		if err != nil {
 			return err

@@ -37,6 +37,7 @@ const (
 // no other.
 type sweeper struct {
 	name   string
+	db     *postgres.DB
 	clock  *clock.Clock
 	logger *slog.Logger
 	// list returns the work that is due by a time, soonest first, except for some ids.
@@ -74,8 +75,6 @@ func (s *sweeper) run(ctx context.Context) {
 	s.underWay, s.pausedUntil = map[uuid.UUID]bool{}, map[uuid.UUID]time.Time{}
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
 	for {
 		if except, isTime := s.beginPass(); isTime {
 			s.pass(ctx, except, &workers)
@@ -83,7 +82,7 @@ func (s *sweeper) run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(clock.UntilBeat(time.Now(), sweepInterval)):
 		case <-s.freed:
 		}
 	}
@@ -94,7 +93,7 @@ func (s *sweeper) beginPass() (except []uuid.UUID, isTime bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	isDue := !s.next.IsZero() && !s.next.After(s.clock.Now())
-	if (!isDue && time.Since(s.listedAt) < lookAhead-sweepInterval) || len(s.underWay) >= sweepSize {
+	if (!isDue && clock.UntilBeat(s.listedAt, lookAhead) > 0) || len(s.underWay) >= sweepSize {
 		return nil, false
 	}
 	s.next, s.listedAt = time.Time{}, time.Now()
@@ -104,8 +103,10 @@ func (s *sweeper) beginPass() (except []uuid.UUID, isTime bool) {
 }
 
 func (s *sweeper) pass(ctx context.Context, except []uuid.UUID, workers *sync.WaitGroup) {
+	endTurn := s.db.TurnToPoll()
 	now := s.clock.Now()
 	listed, err := s.list(ctx, now.Add(lookAhead), except)
+	endTurn()
 	if err != nil {
 		s.expect(now)
 		s.complain(ctx, err)

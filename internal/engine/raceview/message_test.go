@@ -52,8 +52,7 @@ func running(t *testing.T, d *game.Definition) *match.Match {
 
 // played returns a game after a move, ready to be sent.
 func played(t *testing.T, before *match.Game, move game.Move) *match.Game {
-	g, err := before.Copy()
-	must(t, err)
+	g := before.Copy()
 	must(t, g.Play(move, nil, now, entropy.Chance{}))
 	g.MarkStored()
 	g.State.PreparePublic()

@@ -86,16 +86,24 @@ func WriteGames(ctx context.Context, q postgres.Querier, games []*match.Game) ([
 	return written, nil
 }
 
-// WriteGamesAndCheck is like WriteGames, but also reads some races' versions in the same round trip.
-// That read comes after the commit, so it includes every change that was committed before these. If
-// only the read fails, the versions are nil.
-func WriteGamesAndCheck(
+// WriteMoves is WriteGames for a node's batch of moves, of which there is one at a time. It also reads
+// some races' versions in the same round trip. That read comes after the commit, so it includes every
+// change that was committed before these. If only the read fails, the versions are nil.
+func WriteMoves(
 	ctx context.Context, db *postgres.DB, games []*match.Game, raceIDs []uuid.UUID,
 ) (written []bool, versions map[uuid.UUID]int, err error) {
 	batch := &pgx.Batch{}
-	batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
+	if len(raceIDs) > 0 {
+		batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
+	}
 	if written, err = queueGames(batch, games); err != nil {
 		return nil, nil, err
+	}
+	if len(raceIDs) == 0 {
+		if err := db.SendInLane(postgres.Writing(ctx), batch).Close(); err != nil {
+			return nil, nil, err
+		}
+		return written, nil, nil
 	}
 	isCommitted := false
 	batch.Queue(`COMMIT`).Exec(func(pgconn.CommandTag) error {
@@ -104,7 +112,7 @@ func WriteGamesAndCheck(
 	})
 	batch.Queue(postgres.PreferIndexes)
 	versions = queueVersions(batch, selectRaceVersions, raceIDs)
-	switch err := db.SendBatch(ctx, batch).Close(); {
+	switch err := db.SendInLane(ctx, batch).Close(); {
 	case err == nil:
 		return written, versions, nil
 	case isCommitted:

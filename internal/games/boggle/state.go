@@ -46,6 +46,16 @@ type wordList struct {
 	Dictionary edition `json:"dictionary,omitempty"`
 }
 
+// Copy implements engine.BuiltIn.
+func (Game) Copy(s *State) State {
+	copied := *s
+	copied.Lists = slices.Clone(s.Lists)
+	for i, list := range s.Lists {
+		copied.Lists[i].Words = slices.Clone(list.Words)
+	}
+	return copied
+}
+
 // countedWords returns the words, or none if they were dropped.
 func (s *wordList) countedWords() []string {
 	if s.Dropped {

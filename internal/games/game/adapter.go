@@ -34,6 +34,7 @@ type logic interface {
 	repeats(state any, move Move) bool
 	isHinted(state any) bool
 	hint(state any, turn Turn) error
+	copy(state any) any
 	rewind(state any) any
 	puzzle(state any) any
 	unpackMove(packed []byte) (Move, error)
@@ -183,6 +184,8 @@ func (a *adapter[R, S, M, V]) isHinted(state any) bool {
 func (a *adapter[R, S, M, V]) hint(state any, turn Turn) error {
 	return a.game.(Hinter[S]).Hint(state.(*S), turn)
 }
+
+func (a *adapter[R, S, M, V]) copy(state any) any { return new(a.builtIn.Copy(state.(*S))) }
 
 func (a *adapter[R, S, M, V]) rewind(state any) any {
 	return a.withRules(a.builtIn.Rewind(state.(*S)), a.base(state).Rules)

@@ -7,6 +7,9 @@ package game
 type BuiltIn[S, M any] interface {
 	// Check returns an error for a loaded state on which another method could panic.
 	Check(state *S) error
+	// Copy returns a state that can be changed without changing this one. They may share what no
+	// method changes in place.
+	Copy(state *S) S
 	// Rewind returns the state as it was dealt, with an empty Base. An added game's row keeps a
 	// copy of that instead.
 	Rewind(state *S) S

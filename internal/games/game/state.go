@@ -53,6 +53,15 @@ func (s *State) Rules() Rules {
 	return s.definition.logic.rulesOf(s.value)
 }
 
+// Copy returns a state that can be changed without changing this one.
+func (s *State) Copy() *State {
+	copied := new(*s)
+	if s.definition.IsBuiltIn && !s.isOnlyPublic() {
+		copied.value = s.definition.logic.copy(s.value)
+	}
+	return copied
+}
+
 func (s *State) site(method string) site { return site{gameID: s.GameID, method: method} }
 
 // private returns the value to hand to the game's code. An added game gets a copy, so that neither

@@ -94,22 +94,6 @@ func (s *State) Encode() (_ []byte, err error) {
 	return s.encoded, err
 }
 
-// Copy returns a state that can be changed without changing this one.
-func (s *State) Copy() (*State, error) {
-	if !s.definition.IsBuiltIn {
-		return new(*s), nil
-	}
-	encoded, err := s.Encode()
-	if err != nil {
-		return nil, err
-	}
-	copied, err := s.definition.LoadState(encoded)
-	if err == nil {
-		copied.GameID = s.GameID
-	}
-	return copied, err
-}
-
 // LoadState reads a state that was saved in the current format or an earlier one. It keeps data.
 func (d *Definition) LoadState(data []byte) (*State, error) {
 	return loading(d, func() (*State, error) {
@@ -124,8 +108,8 @@ func (d *Definition) LoadState(data []byte) (*State, error) {
 	})
 }
 
-// loadCurrent returns nil unless data is a built-in game's sound state in the current format. Every
-// move loads a state, and this decoder takes a third of encoding/json's time.
+// loadCurrent returns nil unless data is a built-in game's sound state in the current format. This
+// decoder takes a third of encoding/json's time.
 func (a *adapter[R, S, M, V]) loadCurrent(data []byte) (state any, isBroken bool) {
 	if a.builtIn == nil {
 		return nil, false

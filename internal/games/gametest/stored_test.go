@@ -102,7 +102,7 @@ func exercise(t *testing.T, s subject, stored []byte) bool {
 		if failure, ok := errors.AsType[*game.Failure](disturb(definition, state, random)); ok && failure.Stack != "" {
 			t.Fatalf("play on %s: %v\n%s", stored, failure, failure.Stack)
 		}
-		if state, err = state.Copy(); err != nil {
+		if state, err = definition.LoadState([]byte(save(t, state))); err != nil {
 			t.Fatalf("play on %s left a state that will not load: %v", stored, err)
 		}
 	}

@@ -53,6 +53,13 @@ func (Game) Check(s *State) error {
 	return s.Rules.CheckCode("secret", s.Puzzle.Secret)
 }
 
+// Copy implements engine.BuiltIn.
+func (Game) Copy(s *State) State {
+	copied := *s
+	copied.Guesses, copied.Hints = slices.Clone(s.Guesses), slices.Clone(s.Hints)
+	return copied
+}
+
 // Progress implements game.Game.
 func (Game) Progress(s *State) game.Progress { return game.Progress{Guesses: len(s.Guesses)} }
 

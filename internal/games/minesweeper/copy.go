@@ -1,5 +1,15 @@
 package minesweeper
 
+import "slices"
+
+// Copy implements engine.BuiltIn.
+func (Game) Copy(s *State) State {
+	copied := *s
+	copied.Open, copied.Flags = slices.Clone(s.Open), slices.Clone(s.Flags)
+	copied.Hit, copied.History = slices.Clone(s.Hit), slices.Clone(s.History)
+	return copied
+}
+
 // Rewind implements engine.BuiltIn.
 func (Game) Rewind(s *State) State {
 	dealt := State{Opening: s.Opening, Open: s.Rules.newSet(), Flags: s.Rules.newSet(), KeepsHistory: s.KeepsHistory}

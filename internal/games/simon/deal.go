@@ -31,5 +31,8 @@ func (Game) Deal(rules Rules, _ game.Mode, random *rand.Rand) State {
 	return State{Sequence: string(sequence), Round: 1}
 }
 
+// Copy implements engine.BuiltIn.
+func (Game) Copy(s *State) State { return *s }
+
 // Rewind implements engine.BuiltIn.
 func (Game) Rewind(s *State) State { return State{Sequence: s.Sequence, Round: 1} }

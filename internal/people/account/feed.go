@@ -107,7 +107,7 @@ func (s *Feed) readVersions(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID
 func (s *Feed) Run(ctx context.Context) {
 	var seen *string
 	var seenAt time.Time
-	for clock.Sleep(ctx, changesInterval) {
+	for clock.Sleep(ctx, clock.UntilBeat(time.Now(), changesInterval)) {
 		if !s.feed.IsWatched() {
 			continue
 		}

@@ -18,9 +18,13 @@ import (
 // Table records when each shared chore last started, on any node.
 const Table = "chores"
 
-// startGap staggers the chores. If they ran together they would take the whole pool,
-// at the start and whenever their intervals coincide.
-const startGap = 35 * time.Millisecond
+const (
+	// startGap staggers the chores. If they ran together they would take the whole pool, at the
+	// start and whenever the rare ones' intervals coincide.
+	startGap = 35 * time.Millisecond
+	// rare is the shortest interval that keeps its stagger. More frequent chores run on the beat.
+	rare = time.Minute
+)
 
 // Chore is work that a node repeats for as long as it serves.
 type Chore struct {
@@ -49,7 +53,7 @@ type Runner struct {
 }
 
 // Run starts the chores, the most frequent first, and repeats each at its interval
-// until ctx ends. No chore waits for another.
+// until ctx ends. No chore waits for another's work.
 func (r Runner) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	byInterval := func(a, b Chore) int { return cmp.Compare(a.Every, b.Every) }
@@ -67,9 +71,8 @@ func (r Runner) Run(ctx context.Context) {
 
 // repeat runs a chore at its interval. It warns of the first failure in a row only.
 func (r Runner) repeat(ctx context.Context, c Chore) {
-	ticker := time.NewTicker(c.Every)
-	defer ticker.Stop()
 	for wasFailing := false; ; {
+		began := time.Now()
 		err := r.try(ctx, c)
 		if ctx.Err() != nil {
 			return
@@ -78,10 +81,12 @@ func (r Runner) repeat(ctx context.Context, c Chore) {
 			r.Logger.Warn("cannot "+c.Name, "error", err)
 		}
 		wasFailing = err != nil
-		select {
-		case <-ctx.Done():
+		rest := c.Every - time.Since(began)
+		if c.Every < rare {
+			rest = clock.UntilBeat(began, c.Every)
+		}
+		if !clock.Sleep(ctx, rest) {
 			return
-		case <-ticker.C:
 		}
 	}
 }
@@ -93,8 +98,11 @@ func (r Runner) try(ctx context.Context, c Chore) (err error) {
 			err = fmt.Errorf("panic\n%s", fault.Recovered(value).Stack)
 		}
 	}()
+	endTurn := r.DB.TurnToPoll()
+	defer endTurn()
 	if c.IsNeeded != nil {
-		if isNeeded, err := c.IsNeeded(ctx); err != nil || !isNeeded {
+		isNeeded, err := c.IsNeeded(ctx)
+		if endTurn(); err != nil || !isNeeded {
 			return err
 		}
 	}

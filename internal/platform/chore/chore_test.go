@@ -32,7 +32,7 @@ func runThrough(t *testing.T, outcomes ...func() error) string {
 			}
 			return next()
 		}
-		Runner{Logger: slog.New(slog.NewTextHandler(&log, nil)), Chores: []Chore{{Name: "tidy", Every: time.Second, Do: do}}}.Run(ctx)
+		Runner{DB: &postgres.DB{}, Logger: slog.New(slog.NewTextHandler(&log, nil)), Chores: []Chore{{Name: "tidy", Every: time.Second, Do: do}}}.Run(ctx)
 		if took := time.Since(start); took != want {
 			t.Errorf("the runs took %v, want %v", took, want)
 		}
@@ -63,7 +63,7 @@ func TestAChoreThatHangsHoldsUpNoOther(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), 2500*time.Millisecond)
 		defer stop()
 		runs := 0
-		Runner{Chores: []Chore{
+		Runner{DB: &postgres.DB{}, Chores: []Chore{
 			{Name: "hang", Every: time.Second, Do: func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }},
 			{Name: "count", Every: time.Second, Do: func(context.Context) error { runs++; return nil }},
 		}}.Run(ctx)
@@ -79,7 +79,7 @@ func TestChoresStartOneByOneAndTheMostFrequentFirst(t *testing.T) {
 		defer stop()
 		began := time.Now()
 		var rare, frequent time.Duration
-		Runner{Chores: []Chore{
+		Runner{DB: &postgres.DB{}, Chores: []Chore{
 			{Name: "rare", Every: time.Hour, Do: func(context.Context) error { rare = time.Since(began); return nil }},
 			{Name: "frequent", Every: time.Second, Do: func(context.Context) error { frequent = time.Since(began); return nil }},
 		}}.Run(ctx)

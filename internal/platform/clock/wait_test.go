@@ -20,3 +20,17 @@ func TestSleepEndsWithItsTimeOrItsContext(t *testing.T) {
 		}
 	})
 }
+
+func TestPollsThatBeginApartMeetOnTheBeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		beat := time.Now()
+		for _, offset := range []time.Duration{0, time.Millisecond, 999 * time.Millisecond} {
+			if at := time.Now().Add(UntilBeat(beat.Add(offset), time.Second)); at.Sub(beat) != time.Second {
+				t.Errorf("after %v, the beat comes at %v", offset, at.Sub(beat))
+			}
+		}
+		if time.Sleep(1500 * time.Millisecond); UntilBeat(beat, time.Second) > 0 {
+			t.Error("a poll that has missed a beat waits for another")
+		}
+	})
+}

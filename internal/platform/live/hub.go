@@ -23,6 +23,7 @@ const (
 // Hub sends and receives one node's notifications, and runs its feeds. To a hub, a topic is
 // "feed:key".
 type Hub struct {
+	db      *postgres.DB
 	logger  *slog.Logger
 	feeds   map[string]feed
 	outbox  *outbox
@@ -55,7 +56,7 @@ type feed interface {
 // NewHub returns a hub that reaches the other nodes through NATS, or through the database if nats
 // is nil. Add its feeds with NewFeed, then call Run.
 func NewHub(db *postgres.DB, nats *NATS, logger *slog.Logger) *Hub {
-	h := &Hub{logger: logger, feeds: map[string]feed{}, outbox: newOutbox()}
+	h := &Hub{db: db, logger: logger, feeds: map[string]feed{}, outbox: newOutbox()}
 	if nats == nil {
 		h.carrier = newNotifier(h, db)
 	} else {

@@ -185,9 +185,26 @@ func TestNotifyCarriesChangesInOrderAlsoAfterItsConnectionIsCut(t *testing.T) {
 		pgtest.Eventually(t, "both listen", func() bool { return sender.resets.Load() > connections && receiver.resets.Load() > connections })
 		checkCarrier(t, sender, receiver)
 		if _, err := db.Exec(t.Context(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-			WHERE datname = current_database() AND query LIKE 'LISTEN%'`); err != nil {
+			WHERE datname = current_database() AND application_name LIKE '% listener'`); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func TestNotifyKeepsApartTwoSitesInOneDatabase(t *testing.T) {
+	t.Parallel()
+	url, r, key := pgtest.EmptyURL(t), newRows(), uuid.New()
+	db, elsewhere := pgtest.Open(t, url), pgtest.Open(t, url+"&search_path=pg_catalog")
+	stranger := startNode(t, r, elsewhere, nil)
+	subscribe(t, stranger.Feed, key)
+	sender, receiver := startNode(t, r, db, nil), startNode(t, r, db, nil)
+	subscribe(t, receiver.Feed, key)
+	sender.reaches(receiver)
+	sender.change(key, 0)
+	startNode(t, r, elsewhere, nil).reaches(stranger) // Every listener gets notifications in one order.
+	sender.reaches(receiver)
+	if own, other := receiver.changesOf(key), stranger.changesOf(key); len(own) != 1 || len(other) != 0 {
+		t.Errorf("the site heard %v, and the other site %v", own, other)
 	}
 }
 

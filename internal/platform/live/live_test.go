@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/mastermind/mastermind/internal/platform/postgres"
+
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -49,7 +51,7 @@ func background(t *testing.T, run func(context.Context)) {
 
 // alone runs a feed with no other node, and so with no database.
 func alone(t *testing.T, source Source[uuid.UUID, int]) *Feed[uuid.UUID, int] {
-	f := NewFeed(NewHub(nil, nil, slog.Default()), source)
+	f := NewFeed(NewHub(&postgres.DB{}, nil, slog.Default()), source)
 	background(t, f.run)
 	return f
 }

@@ -118,9 +118,11 @@ func (c *natsCarrier) run(ctx context.Context) {
 
 // followSite notices a failover, whether or not NATS is there.
 func (c *natsCarrier) followSite(ctx context.Context) {
-	for isRunning := true; isRunning; isRunning = clock.Sleep(ctx, pollInterval) {
+	for isRunning := true; isRunning; isRunning = clock.Sleep(ctx, clock.UntilBeat(time.Now(), pollInterval)) {
 		var site string
-		if err := c.db.QueryRow(ctx, siteQuery).Scan(&site); err != nil {
+		endTurn := c.db.TurnToPoll()
+		err := c.db.QueryRow(ctx, siteQuery).Scan(&site)
+		if endTurn(); err != nil {
 			c.hub.logger.Debug("site not named", "error", err)
 		} else if last := c.site.Swap(&site); last == nil || *last != site {
 			c.hub.reset()

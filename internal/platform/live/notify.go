@@ -6,9 +6,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/platform/clock"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
@@ -24,15 +23,16 @@ const (
 	quietLimit = 10 * time.Second
 )
 
-// A payload is the sender's name and then words, with spaces between. A word is a topic that has
-// changed, or one of these.
+// siteName keeps apart the sites in one database, whose channels are the same for all schemas.
+const siteName = `hashtext(current_schema())::text`
+
+// A payload is the site's name, the sender's name and then words, with spaces between. A word is a
+// topic that has changed, or one of these.
 const (
 	helloWord    = "?" // The sender has begun to listen, and asks what the others watch.
 	watchPrefix  = "+" // The sender watches the topic that follows.
 	changeJoiner = "=" // It stands between a topic and its change, which is in base64.
 )
-
-var errDeaf = errors.New("the connection does not hear its own notifications; behind a pooler, set --listen-url")
 
 // notifier is the carrier that uses PostgreSQL's NOTIFY. Every node hears every message, and each
 // costs the database a statement. So nodes tell each other what they watch, and send nothing else.
@@ -42,6 +42,8 @@ type notifier struct {
 	db  *postgres.DB
 	// node marks this node's own notifications, which it has already acted on.
 	node string
+	// listener is nil until a connection has proved that it hears.
+	listener atomic.Pointer[listener]
 }
 
 func newNotifier(hub *Hub, db *postgres.DB) *notifier {
@@ -64,7 +66,13 @@ func (n *notifier) send(ctx context.Context, b batch) error {
 	if len(words) == 0 && !b.isRenewal {
 		return nil
 	}
-	err := n.notify(ctx, words...)
+	var err error
+	if l := n.listener.Load(); l == nil {
+		err = n.notify(ctx, n.db, words...)
+	} else {
+		// A notification wakes every listening connection but the one that sends it.
+		err = l.borrow(func(conn postgres.Querier) error { return n.notify(ctx, conn, words...) })
+	}
 	// One move changes two topics at most, so it causes no pause. Under load, the pause
 	// lets many moves share a notification.
 	clock.Sleep(ctx, min(time.Duration(len(b.changes)-2)*time.Millisecond, maxPause))
@@ -83,7 +91,7 @@ func changeWords(topic string, changes [][]byte) []string {
 }
 
 // notify sends words in one statement, and in order.
-func (n *notifier) notify(ctx context.Context, words ...string) error {
+func (n *notifier) notify(ctx context.Context, q postgres.Querier, words ...string) error {
 	var payloads []string
 	payload := []byte(n.node)
 	for _, word := range words {
@@ -95,10 +103,10 @@ func (n *notifier) notify(ctx context.Context, words ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	if len(payloads) == 0 { // Most batches fit one payload, and need no array.
-		_, err := n.db.Exec(ctx, `SELECT pg_notify('mastermind', $1)`, string(payload))
+		_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', `+siteName+` || ' ' || $1)`, string(payload))
 		return err
 	}
-	_, err := n.db.Exec(ctx, `SELECT pg_notify('mastermind', payload) FROM unnest($1::text[]) payload`,
+	_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', `+siteName+` || ' ' || payload) FROM unnest($1::text[]) payload`,
 		append(payloads, string(payload)))
 	return err
 }
@@ -114,21 +122,25 @@ func (n *notifier) listen(ctx context.Context) error {
 	setUp, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	defer conn.Close(setUp)
-	if _, err := conn.Exec(setUp, `LISTEN mastermind`); err != nil {
+	l, err := startListening(setUp, conn)
+	if err != nil {
 		return err
 	}
-	if err := n.ping(ctx, conn, helloWord); err != nil {
+	defer l.stop()
+	if err := n.ping(ctx, l, helloWord); err != nil {
 		return err
 	}
+	n.listener.Store(l)
+	defer n.listener.Store(nil)
 	n.setListening(true)
 	defer n.setListening(false)
 	// A failover always breaks this connection.
 	n.hub.reset()
 	n.hub.connected()
 	for renewedAt := time.Now(); ; {
-		err := n.await(ctx, conn)
+		err := n.await(ctx, l)
 		if errors.Is(err, errDeaf) {
-			err = n.ping(ctx, conn)
+			err = n.ping(ctx, l)
 		}
 		if err != nil {
 			return err
@@ -141,25 +153,22 @@ func (n *notifier) listen(ctx context.Context) error {
 	}
 }
 
-// ping proves that conn hears. A half-open connection, or one through a pooler
+// ping proves that l hears. A half-open connection, or one through a pooler
 // in transaction mode, accepts LISTEN and then stays silent.
-func (n *notifier) ping(ctx context.Context, conn *pgx.Conn, words ...string) error {
-	if err := n.notify(ctx, words...); err != nil {
+func (n *notifier) ping(ctx context.Context, l *listener, words ...string) error {
+	if err := n.notify(ctx, n.db, words...); err != nil {
 		return err
 	}
-	return n.await(ctx, conn)
+	return n.await(ctx, l)
 }
 
-// await acts on the next notification, or returns errDeaf after a long silence.
-func (n *notifier) await(ctx context.Context, conn *pgx.Conn) error {
-	quiet, cancel := context.WithTimeout(ctx, quietLimit)
-	defer cancel()
-	notification, err := conn.WaitForNotification(quiet)
-	switch {
-	case err == nil:
-		n.hear(notification.Payload)
-	case ctx.Err() == nil && quiet.Err() != nil:
-		return errDeaf
+// await acts on the next notifications, or returns errDeaf after a long silence.
+func (n *notifier) await(ctx context.Context, l *listener) error {
+	payloads, err := l.next(ctx)
+	for _, payload := range payloads {
+		if message, isOwnSite := strings.CutPrefix(payload, l.site+" "); isOwnSite {
+			n.hear(message)
+		}
 	}
 	return err
 }

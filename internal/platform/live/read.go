@@ -27,13 +27,11 @@ func (f *Feed[K, T]) run(ctx context.Context) {
 	defer poller.Wait()
 	poller.Go(func() { f.keepRechecking(ctx) })
 	poller.Go(func() {
-		ticker := time.NewTicker(pollInterval)
-		defer ticker.Stop()
 		for polledAt := time.Now(); ; {
 			select {
 			case <-ctx.Done():
 				return
-			case <-ticker.C:
+			case <-time.After(clock.UntilBeat(time.Now(), pollInterval)):
 				if time.Since(polledAt) < f.source.PollEvery && !f.hasFailed.Load() {
 					continue
 				}
@@ -41,7 +39,11 @@ func (f *Feed[K, T]) run(ctx context.Context) {
 			}
 			polledAt = time.Now()
 			f.hasFailed.Store(false)
-			f.attempt(ctx, f.poll)
+			if f.IsWatched() {
+				endTurn := f.hub.db.TurnToPoll()
+				f.attempt(ctx, f.poll)
+				endTurn()
+			}
 		}
 	})
 	for {

@@ -17,12 +17,17 @@ import (
 const (
 	maxBatch     = 256
 	batchTimeout = 5 * time.Second
+	// busyBatch is the size of a batch which shows that calls come faster than they are served.
+	busyBatch = 4
 )
 
-// Batcher lets concurrent calls share one round trip and one commit. It never
-// waits for a batch to fill: a batch is whatever arrived while the one before
-// it ran.
+// Batcher lets concurrent calls share one round trip and one commit. A call that
+// comes alone never waits: a batch is whatever arrived since the one before it began.
 type Batcher[In, Out any] struct {
+	// Rest, if set, is a pause after a busy batch, so that the next is larger. It suits work that costs
+	// much for each batch and little for each call. Set it before the first call.
+	Rest time.Duration
+
 	run func(context.Context, []In) ([]Out, error)
 
 	mu      sync.Mutex
@@ -75,7 +80,9 @@ func (b *Batcher[In, Out]) drain() {
 		if len(batch) == 0 {
 			return
 		}
-		b.serve(batch)
+		if b.serve(batch); len(batch) >= busyBatch {
+			time.Sleep(b.Rest)
+		}
 	}
 }
 

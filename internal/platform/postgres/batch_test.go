@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -75,4 +76,26 @@ func TestBatchesShareWorkAndRetryOnlyWhatIsKnownToHaveFailed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOnlyABusyBatchIsFollowedByARest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		batcher := NewBatcher(func(_ context.Context, ins []int) ([]int, error) {
+			time.Sleep(time.Second)
+			return ins, nil
+		})
+		batcher.Rest = time.Minute
+		for callers, want := range map[int]time.Duration{busyBatch - 1: time.Second, busyBatch: time.Minute + time.Second} {
+			var group sync.WaitGroup
+			for range 1 + callers { // The others gather behind the first.
+				group.Go(func() { _, _ = batcher.Do(t.Context(), 0) })
+				synctest.Wait()
+			}
+			group.Wait()
+			began := time.Now()
+			if _, err := batcher.Do(t.Context(), 0); err != nil || time.Since(began) != want {
+				t.Errorf("after a batch of %d, a call took %v: %v", callers, time.Since(began), err)
+			}
+		}
+	})
 }

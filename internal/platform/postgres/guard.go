@@ -60,7 +60,7 @@ type guard struct {
 	// lostAt is when a connection last broke.
 	lostAt atomic.Pointer[time.Time]
 	links  links
-	pool   atomic.Pointer[pgxpool.Pool]
+	db     atomic.Pointer[DB]
 }
 
 // shouldPing asks for a check of a connection that has been idle for a second, or that has
@@ -96,7 +96,7 @@ func (g *guard) end(ctx context.Context, conn *pgx.Conn, err error) {
 		// little: after so long a silence it is idle, or about to time out anyway.
 		g.links.closeSilent(g.timeout * 4 / 5)
 	case hasCode(err, readOnly):
-		g.pool.Load().Reset() // New connections look for the host that accepts writes.
+		g.db.Load().Reset() // New connections look for the host that accepts writes.
 	case conn != nil:
 		linkOf(conn).markActive()
 	}

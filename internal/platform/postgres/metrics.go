@@ -10,13 +10,21 @@ import (
 func (db *DB) RegisterMetrics(registry prometheus.Registerer) {
 	const prefix = "mastermind_pool_"
 	metrics := promauto.With(registry)
+	total := func(read func(*pgxpool.Stat) float64) func() float64 {
+		return func() (sum float64) {
+			for _, pool := range db.pools() {
+				sum += read(pool.Stat())
+			}
+			return sum
+		}
+	}
 	gauge := func(name, help string, read func(*pgxpool.Stat) int32) {
 		metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: prefix + name, Help: help},
-			func() float64 { return float64(read(db.Stat())) })
+			total(func(s *pgxpool.Stat) float64 { return float64(read(s)) }))
 	}
 	counter := func(name, help string, read func(*pgxpool.Stat) int64) {
 		metrics.NewCounterFunc(prometheus.CounterOpts{Name: prefix + name, Help: help},
-			func() float64 { return float64(read(db.Stat())) })
+			total(func(s *pgxpool.Stat) float64 { return float64(read(s)) }))
 	}
 	gauge("max_connections", "The most database connections that the pool opens.", (*pgxpool.Stat).MaxConns)
 	gauge("open_connections", "Database connections that are open or opening.", (*pgxpool.Stat).TotalConns)
@@ -27,5 +35,5 @@ func (db *DB) RegisterMetrics(registry prometheus.Registerer) {
 	counter("abandoned_waits_total", "Waits for a connection that timed out or were cancelled.", (*pgxpool.Stat).CanceledAcquireCount)
 	metrics.NewCounterFunc(
 		prometheus.CounterOpts{Name: prefix + "wait_seconds_total", Help: "Time spent waiting for a connection."},
-		func() float64 { return db.Stat().EmptyAcquireWaitTime().Seconds() })
+		total(func(s *pgxpool.Stat) float64 { return s.EmptyAcquireWaitTime().Seconds() }))
 }

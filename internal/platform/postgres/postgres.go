@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -44,6 +45,8 @@ type DB struct {
 	// NodeID is the key of this process's row in leases, if it serves.
 	NodeID uuid.UUID
 
+	// lane may be nil. See SendInLane.
+	lane *pgxpool.Pool
 	// direct is where Connect goes.
 	direct *pgx.ConnConfig
 	// isPooled says that the pool's connections go through a pooler such as PgBouncer.
@@ -53,6 +56,7 @@ type DB struct {
 	migrationLimits migrationLimits
 	schema          schemaCheck
 	beforeUse       atomic.Pointer[func(context.Context, *pgx.Conn) error]
+	polling         sync.Mutex
 	logger          *slog.Logger
 }
 
@@ -110,25 +114,36 @@ func Open(ctx context.Context, url string, options Options) (*DB, error) {
 		return nil
 	}
 	config.AfterConnect, config.PrepareConn, config.BeforeClose = db.admit, db.schema.prepare, db.guard.links.remove
-	if db.Pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	if err = db.openLane(ctx, config); err == nil {
+		db.Pool, err = pgxpool.NewWithConfig(ctx, config)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	db.guard.pool.Store(db.Pool)
+	db.guard.db.Store(db)
 	return db, nil
 }
 
-// PreferIndexes is a statement that changes planning until its transaction or batch ends:
-//
-//   - Table scans are discouraged. Otherwise a plan that was cached while a table was tiny
-//     would go on reading the whole table as it grows.
-//   - Plans are generic. Otherwise a statement that takes an array is planned on every run.
-//   - JIT is off. A discouraged scan that cannot be avoided gets a huge cost, which would trigger it.
-//   - Parallel workers are off. They take milliseconds to start, and a generic plan may ask
-//     for them even when the rows are few.
-const PreferIndexes = `
-	SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-		set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
-		set_config('max_parallel_workers_per_gather', '0', true)`
+func (db *DB) pools() []*pgxpool.Pool {
+	if db.lane == nil {
+		return []*pgxpool.Pool{db.Pool}
+	}
+	return []*pgxpool.Pool{db.Pool, db.lane}
+}
+
+// Reset replaces every connection, each as soon as it is free.
+func (db *DB) Reset() {
+	for _, pool := range db.pools() {
+		pool.Reset()
+	}
+}
+
+// Close waits for the connections to be free, and closes them.
+func (db *DB) Close() {
+	for _, pool := range db.pools() {
+		pool.Close()
+	}
+}
 
 // BeforeUse adds a step that each new connection of the pool must pass. Call it
 // once at most.

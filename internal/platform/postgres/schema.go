@@ -56,9 +56,11 @@ func (s *schemaCheck) confirm(ctx context.Context, q Querier) error {
 // WatchSchema returns an error once the schema is not the one that Migrate left, and nil when
 // ctx ends. While it runs, it reads the version often enough that no other call has to.
 func (db *DB) WatchSchema(ctx context.Context) error {
-	for clock.Sleep(ctx, db.schema.trust/2) {
+	for clock.Sleep(ctx, clock.UntilBeat(time.Now(), db.schema.trust/2)) {
 		// Any other error is an outage, which the node's other work reports.
-		if err := db.schema.confirm(ctx, db); errors.Is(err, errSchemaChanged) {
+		endTurn := db.TurnToPoll()
+		err := db.schema.confirm(ctx, db)
+		if endTurn(); errors.Is(err, errSchemaChanged) {
 			return err
 		}
 	}

@@ -56,6 +56,9 @@ var writers = map[string]func(context.Context, *postgres.DB, string) error{
 	"SendBatch with BEGIN": func(ctx context.Context, db *postgres.DB, sql string) error {
 		return db.SendBatch(ctx, batchOf(`BEGIN ISOLATION LEVEL REPEATABLE READ`, sql, `COMMIT`)).Close()
 	},
+	"SendInLane": func(ctx context.Context, db *postgres.DB, sql string) error {
+		return db.SendInLane(ctx, batchOf(postgres.PreferIndexes, sql)).Close()
+	},
 	"Tx": func(ctx context.Context, db *postgres.DB, sql string) error {
 		return db.Tx(ctx, func(tx pgx.Tx) error { return tx.QueryRow(ctx, sql).Scan(new(int)) })
 	},
@@ -96,6 +99,42 @@ func TestEveryCommitWaitsForTheDiskAndNoStrongerSettingIsWeakened(t *testing.T) 
 				}
 			})
 		}
+	}
+}
+
+func TestOnlyTheLanesBatchesPreferIndexes(t *testing.T) {
+	t.Parallel()
+	for name, route := range routes {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := pgtest.Open(t, route(t, pgtest.EmptyURL(t)))
+			const settings = `SELECT current_setting('enable_seqscan') || ' ' || current_setting('plan_cache_mode')`
+			var inLane string
+			batch := batchOf(postgres.PreferIndexes)
+			batch.Queue(settings).QueryRow(func(row pgx.Row) error { return row.Scan(&inLane) })
+			if err := db.SendInLane(t.Context(), batch).Close(); err != nil || inLane != "off force_generic_plan" {
+				t.Errorf("the lane has %q: %v", inLane, err)
+			}
+			if got := queryOne[string](t, db, settings); got != "on auto" {
+				t.Errorf("other statements have %q", got)
+			}
+		})
+	}
+}
+
+func TestTheLaneIsFreeWhileThePoolIsFullAndCountsTowardsItsSize(t *testing.T) {
+	t.Parallel()
+	const size = 8
+	db := open(t, pgtest.EmptyURL(t), postgres.Options{PoolSize: size, Timeout: pgtest.Timeout})
+	for range db.Stat().MaxConns() {
+		conn, err := db.Acquire(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Release()
+	}
+	if err := db.SendInLane(t.Context(), batchOf(`SELECT`)).Close(); err != nil || db.Stat().MaxConns() != size-1 {
+		t.Errorf("the pool has %d connections of its own: %v", db.Stat().MaxConns(), err)
 	}
 }
 

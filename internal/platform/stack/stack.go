@@ -7,9 +7,14 @@ package stack
 //
 //go:noinline
 func Reserve() {
-	var room [12 << 10]byte
-	keep(room[:])
+	if never { // The frame has the room all the same, and clearing it would take microseconds.
+		var room [12 << 10]byte
+		keep(room[:])
+	}
 }
+
+// never is a variable, so that the compiler keeps the code that it guards.
+var never bool
 
 //go:noinline
 func keep([]byte) {}

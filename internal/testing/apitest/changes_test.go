@@ -183,7 +183,7 @@ func raceAtRandom(app *App, d driver, nodes []*Node, states *raceStates, random 
 // dropListeners loses all notifications until the nodes listen again.
 func dropListeners(app *App) {
 	if _, err := app.DB.Exec(context.Background(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-		WHERE datname = current_database() AND query LIKE 'LISTEN%'`); err != nil {
+		WHERE datname = current_database() AND application_name LIKE '% listener'`); err != nil {
 		app.t.Fatal(err)
 	}
 }

@@ -147,7 +147,7 @@ func (tr *trial) freezeNode() {
 
 func (tr *trial) cutListeners() {
 	apitest.Eventually(tr.t, "a listening connection is cut", func() bool {
-		cut, err := tr.db.Exec(tr.t.Context(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN%'`)
+		cut, err := tr.db.Exec(tr.t.Context(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '% listener'`)
 		return err == nil && cut.RowsAffected() > 0
 	})
 }
