@@ -195,14 +195,15 @@ func TestNotifyKeepsApartTwoSitesInOneDatabase(t *testing.T) {
 	t.Parallel()
 	url, r, key := pgtest.EmptyURL(t), newRows(), uuid.New()
 	db, elsewhere := pgtest.Open(t, url), pgtest.Open(t, url+"&search_path=pg_catalog")
-	stranger := startNode(t, r, elsewhere, nil)
-	subscribe(t, stranger.Feed, key)
 	sender, receiver := startNode(t, r, db, nil), startNode(t, r, db, nil)
+	stranger, neighbour := startNode(t, r, elsewhere, nil), startNode(t, r, elsewhere, nil)
+	pgtest.Eventually(t, "both listen", func() bool { return receiver.resets.Load() > 0 && stranger.resets.Load() > 0 })
+	subscribe(t, stranger.Feed, key)
 	subscribe(t, receiver.Feed, key)
 	sender.reaches(receiver)
 	sender.change(key, 0)
-	startNode(t, r, elsewhere, nil).reaches(stranger) // Every listener gets notifications in one order.
 	sender.reaches(receiver)
+	neighbour.reaches(stranger) // Every listener gets notifications in one order.
 	if own, other := receiver.changesOf(key), stranger.changesOf(key); len(own) != 1 || len(other) != 0 {
 		t.Errorf("the site heard %v, and the other site %v", own, other)
 	}
