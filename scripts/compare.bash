@@ -119,6 +119,7 @@ compare() {
   case $rival in
     nakama) start_nakama "$binary" ;;
     release) start_mastermind release "$binary" ;;
+    single) NODES=1 start_mastermind single "$work/mastermind" ;;
   esac
   kill -STOP ${pids[*]}
 
@@ -139,5 +140,29 @@ compare() {
         + "a rival sees it in \(median(.p50) | hundredths) ms, p99 \(median(.p99) | hundredths) ms"),
       (select(length == 2) | "\(.[0][0].shape), ours against \(.[1][0].server): "
         + "CPU \((.[0] | median(.cpu)) / (.[1] | median(.cpu)) | hundredths), "
+        + "the database alone \((.[0] | median(.database)) / (.[1] | median(.database)) | hundredths), "
         + "median delay \((.[0] | median(.p50)) / (.[1] | median(.p50)) | hundredths)")' "$work/runs"
+}
+
+# compare_solo BINARY plays solo games as fast as they go, in ROUNDS (20) short turns each.
+# shellcheck disable=SC2086
+compare_solo() {
+  local round side
+  go build -o "$work/mastermind" ./cmd/mastermind
+  start_postgres
+  start_mastermind ours "$work/mastermind"
+  start_mastermind release "$1"
+  kill -STOP ${pids[*]}
+  for ((round = 0; round < ${ROUNDS:-20}; round++)); do
+    for side in ours release; do
+      kill -CONT ${pids[$side]}
+      "$work/mastermind" bench --url "$(api "${side}1")" --work games --players 64 --duration 3s --json 2>/dev/null |
+        jq '[.[0].rows[].perSecond] | add' >>"$work/$side.rates"
+      sleep 1 # What it does a second after a game's end must not fall in the other's turn.
+      kill -STOP ${pids[$side]}
+    done
+  done
+  paste "$work/ours.rates" "$work/release.rates" | awk '
+    { ours += $1; theirs += $2; ahead += ($1 > $2) }
+    END { printf "%.0f starts and guesses a second against %.0f: %.2f times, and ahead in %d of %d turns\n", ours / NR, theirs / NR, ours / theirs, ahead, NR }'
 }

@@ -45,20 +45,15 @@ func enterNetwork(t *testing.T) *network {
 		return n
 	}
 	proctest.Build(t) // The network has no way out, so what the build needs is fetched here.
-	for _, roundTripMs := range []string{"1", "0"} {
-		cmd := exec.Command("../../../scripts/network", roundTripMs, os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$", "-seed", fmt.Sprint(*seed))
-		cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-		out, err := cmd.CombinedOutput()
-		t.Logf("with a round trip of %s ms:\n%s", roundTripMs, out)
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 77 {
-			continue
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		return nil
+	cmd := exec.Command("../../../scripts/network", "1", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$", "-seed", fmt.Sprint(*seed))
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	out, err := cmd.CombinedOutput()
+	t.Logf("%s", out)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 77 {
+		t.Skip("there are no network namespaces")
+	} else if err != nil {
+		t.Fatal(err)
 	}
-	t.Skip("there are no network namespaces")
 	return nil
 }
 
