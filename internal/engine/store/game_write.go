@@ -100,7 +100,7 @@ func WriteMoves(
 		return nil, nil, err
 	}
 	if len(raceIDs) == 0 {
-		if err := db.SendInLane(postgres.Writing(ctx), batch).Close(); err != nil {
+		if err := db.SendInLane(postgres.Writing(ctx), batch); err != nil {
 			return nil, nil, err
 		}
 		return written, nil, nil
@@ -112,7 +112,7 @@ func WriteMoves(
 	})
 	batch.Queue(postgres.PreferIndexes)
 	versions = queueVersions(batch, selectRaceVersions, raceIDs)
-	switch err := db.SendInLane(ctx, batch).Close(); {
+	switch err := db.SendInLane(ctx, batch); {
 	case err == nil:
 		return written, versions, nil
 	case isCommitted:

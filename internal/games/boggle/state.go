@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mastermind/mastermind/game"
@@ -177,7 +178,7 @@ func (Game) Play(s *State, submit Submit, turn game.Turn) error {
 	case !s.Boards[submit.Round-1].spells(word):
 		return fault.WordNotOnBoard().At("word")
 	}
-	list.Words = append(list.Words, word)
+	list.Words = append(list.Words, strings.Clone(word)) // A cached game must not keep the whole request.
 	s.noteRush(submit.Round, turn.Now)
 	return nil
 }

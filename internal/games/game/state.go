@@ -30,7 +30,7 @@ type State struct {
 	// strangersView is set by PreparePublic. A state from Showing has it and publicRules in place of a value.
 	strangersView json.RawMessage
 	publicRules   Rules
-	// stepTime is how long the timed steps since the last move or load have taken. They share the
+	// stepTime is how long the timed steps since the last move, load or copy have taken. They share the
 	// time of one call, since many may be due at once.
 	stepTime time.Duration
 }
@@ -56,6 +56,7 @@ func (s *State) Rules() Rules {
 // Copy returns a state that can be changed without changing this one.
 func (s *State) Copy() *State {
 	copied := new(*s)
+	copied.stepTime = 0
 	if s.definition.IsBuiltIn && !s.isOnlyPublic() {
 		copied.value = s.definition.logic.copy(s.value)
 	}

@@ -12,15 +12,12 @@ import (
 
 var (
 	errDeaf         = errors.New("the connection does not hear its own notifications; behind a pooler, set --listen-url")
-	errNotListening = errors.New("the listening connection has closed")
+	errNotListening = errors.New("this node is not listening")
 	errBorrowed     = errors.New("the listening connection is wanted")
 )
 
 // listener is a connection that has run LISTEN. One goroutine waits on it, and another may borrow it.
 type listener struct {
-	// site is the value of siteName.
-	site string
-
 	// turn makes the waiting goroutine queue behind a borrower, and guards interrupt.
 	turn      sync.Mutex
 	interrupt context.CancelCauseFunc
@@ -30,12 +27,9 @@ type listener struct {
 }
 
 func startListening(ctx context.Context, conn *pgx.Conn) (*listener, error) {
-	if _, err := conn.Exec(ctx, `LISTEN mastermind`); err != nil {
-		return nil, err
-	}
-	l := &listener{conn: conn, interrupt: func(error) {}}
-	return l, conn.QueryRow(ctx, `SELECT `+siteName+`, set_config('application_name', current_setting('application_name') || ' listener', false)`).
-		Scan(&l.site, nil)
+	_, err := conn.Exec(ctx, `
+		LISTEN mastermind; SELECT set_config('application_name', current_setting('application_name') || ' listener', false)`)
+	return &listener{conn: conn, interrupt: func(error) {}}, err
 }
 
 // next returns the payloads of the next notifications, or errDeaf after a long silence.

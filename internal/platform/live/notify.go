@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -23,13 +24,11 @@ const (
 	quietLimit = 10 * time.Second
 )
 
-// siteName keeps apart the sites in one database, whose channels are the same for all schemas.
-const siteName = `hashtext(current_schema())::text`
-
 // A payload is the site's name, the sender's name and then words, with spaces between. A word is a
 // topic that has changed, or one of these.
 const (
 	helloWord    = "?" // The sender has begun to listen, and asks what the others watch.
+	pingWord     = "!" // The sender checks that it hears.
 	watchPrefix  = "+" // The sender watches the topic that follows.
 	changeJoiner = "=" // It stands between a topic and its change, which is in base64.
 )
@@ -42,6 +41,9 @@ type notifier struct {
 	db  *postgres.DB
 	// node marks this node's own notifications, which it has already acted on.
 	node string
+	// site keeps apart the sites in one database, whose channels are the same for all schemas. It is
+	// nil until the database has answered.
+	site atomic.Pointer[string]
 	// listener is nil until a connection has proved that it hears.
 	listener atomic.Pointer[listener]
 }
@@ -92,21 +94,26 @@ func changeWords(topic string, changes [][]byte) []string {
 
 // notify sends words in one statement, and in order.
 func (n *notifier) notify(ctx context.Context, q postgres.Querier, words ...string) error {
+	site := n.site.Load()
+	if site == nil {
+		return errNotListening
+	}
 	var payloads []string
-	payload := []byte(n.node)
+	head := *site + " " + n.node
+	payload := []byte(head)
 	for _, word := range words {
 		if len(payload)+len(word) > maxPayload {
-			payloads, payload = append(payloads, string(payload)), payload[:len(n.node)]
+			payloads, payload = append(payloads, string(payload)), payload[:len(head)]
 		}
 		payload = append(append(payload, ' '), word...)
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	if len(payloads) == 0 { // Most batches fit one payload, and need no array.
-		_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', `+siteName+` || ' ' || $1)`, string(payload))
+		_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', $1)`, string(payload))
 		return err
 	}
-	_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', `+siteName+` || ' ' || payload) FROM unnest($1::text[]) payload`,
+	_, err := q.Exec(ctx, `SELECT pg_notify('mastermind', payload) FROM unnest($1::text[]) payload`,
 		append(payloads, string(payload)))
 	return err
 }
@@ -115,6 +122,11 @@ func (n *notifier) run(ctx context.Context) { n.hub.keepListening(ctx, n.listen)
 
 // listen returns when its connection fails.
 func (n *notifier) listen(ctx context.Context) error {
+	var site string
+	if err := n.db.QueryRow(ctx, `SELECT hashtext(coalesce(current_schema(), ''))::text`).Scan(&site); err != nil {
+		return err
+	}
+	n.site.Store(&site)
 	conn, err := n.db.Connect(ctx)
 	if err != nil {
 		return err
@@ -138,14 +150,15 @@ func (n *notifier) listen(ctx context.Context) error {
 	n.hub.reset()
 	n.hub.connected()
 	for renewedAt := time.Now(); ; {
-		err := n.await(ctx, l)
-		if errors.Is(err, errDeaf) {
-			err = n.ping(ctx, l)
+		_, err := n.await(ctx, l)
+		isRenewalDue := time.Since(renewedAt) > renewInterval
+		if errors.Is(err, errDeaf) || (err == nil && isRenewalDue) {
+			err = n.ping(ctx, l, pingWord)
 		}
 		if err != nil {
 			return err
 		}
-		if time.Since(renewedAt) > renewInterval {
+		if isRenewalDue {
 			renewedAt = time.Now()
 			n.forgetOld()
 			n.hub.outbox.renew()
@@ -153,24 +166,30 @@ func (n *notifier) listen(ctx context.Context) error {
 	}
 }
 
-// ping proves that l hears. A half-open connection, or one through a pooler
-// in transaction mode, accepts LISTEN and then stays silent.
-func (n *notifier) ping(ctx context.Context, l *listener, words ...string) error {
-	if err := n.notify(ctx, n.db, words...); err != nil {
+// ping proves that l hears the pool's server. A half-open connection, or one through a pooler in
+// transaction mode, accepts LISTEN and then stays silent. One to a former primary hears only itself.
+func (n *notifier) ping(ctx context.Context, l *listener, word string) error {
+	if err := n.notify(ctx, n.db, word); err != nil {
 		return err
 	}
-	return n.await(ctx, l)
+	ctx, cancel := context.WithTimeoutCause(ctx, quietLimit, errDeaf)
+	defer cancel()
+	for {
+		if payloads, err := n.await(ctx, l); err != nil || slices.Contains(payloads, *n.site.Load()+" "+n.node+" "+word) {
+			return err
+		}
+	}
 }
 
-// await acts on the next notifications, or returns errDeaf after a long silence.
-func (n *notifier) await(ctx context.Context, l *listener) error {
+// await acts on the next notifications and returns them, or errDeaf after a long silence.
+func (n *notifier) await(ctx context.Context, l *listener) ([]string, error) {
 	payloads, err := l.next(ctx)
 	for _, payload := range payloads {
-		if message, isOwnSite := strings.CutPrefix(payload, l.site+" "); isOwnSite {
+		if site, message, _ := strings.Cut(payload, " "); site == *n.site.Load() {
 			n.hear(message)
 		}
 	}
-	return err
+	return payloads, err
 }
 
 func (n *notifier) hear(payload string) {

@@ -21,8 +21,8 @@ const (
 	busyBatch = 4
 )
 
-// Batcher lets concurrent calls share one round trip and one commit. A call that
-// comes alone never waits: a batch is whatever arrived since the one before it began.
+// Batcher lets concurrent calls share one round trip and one commit. It never waits
+// for a batch to fill: a batch is whatever arrived since the one before it began.
 type Batcher[In, Out any] struct {
 	// Rest, if set, is a pause after a busy batch, so that the next is larger. It suits work that costs
 	// much for each batch and little for each call. Set it before the first call.

@@ -2,10 +2,12 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -44,13 +46,17 @@ func (db *DB) openLane(ctx context.Context, config *pgxpool.Config) (err error) 
 	return err
 }
 
-// SendInLane is SendBatch for the one caller that is busiest, which sends a batch at a time. Its
+// SendInLane runs a batch for the one caller that is busiest, which sends a batch at a time. Its
 // connection is kept for it, and always prefers indexes. So the batch never waits for the pool, and
 // its PreferIndexes statements are dropped. They are a fifth of the database's work for a move.
-func (db *DB) SendInLane(ctx context.Context, batch *pgx.Batch) pgx.BatchResults {
-	if db.lane == nil {
-		return db.SendBatch(ctx, batch)
+func (db *DB) SendInLane(ctx context.Context, batch *pgx.Batch) error {
+	if db.lane != nil {
+		queries := slices.DeleteFunc(slices.Clone(batch.QueuedQueries), func(q *pgx.QueuedQuery) bool { return q.SQL == PreferIndexes })
+		err := db.lane.SendBatch(ctx, &pgx.Batch{QueuedQueries: queries}).Close()
+		// A database that takes no more connections may still serve those that the pool has.
+		if _, isUnsent := errors.AsType[*pgconn.ConnectError](err); !isUnsent {
+			return err
+		}
 	}
-	batch.QueuedQueries = slices.DeleteFunc(batch.QueuedQueries, func(q *pgx.QueuedQuery) bool { return q.SQL == PreferIndexes })
-	return db.lane.SendBatch(ctx, batch)
+	return db.SendBatch(ctx, batch).Close()
 }

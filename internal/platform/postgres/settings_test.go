@@ -57,7 +57,7 @@ var writers = map[string]func(context.Context, *postgres.DB, string) error{
 		return db.SendBatch(ctx, batchOf(`BEGIN ISOLATION LEVEL REPEATABLE READ`, sql, `COMMIT`)).Close()
 	},
 	"SendInLane": func(ctx context.Context, db *postgres.DB, sql string) error {
-		return db.SendInLane(ctx, batchOf(postgres.PreferIndexes, sql)).Close()
+		return db.SendInLane(ctx, batchOf(postgres.PreferIndexes, sql))
 	},
 	"Tx": func(ctx context.Context, db *postgres.DB, sql string) error {
 		return db.Tx(ctx, func(tx pgx.Tx) error { return tx.QueryRow(ctx, sql).Scan(new(int)) })
@@ -112,7 +112,7 @@ func TestOnlyTheLanesBatchesPreferIndexes(t *testing.T) {
 			var inLane string
 			batch := batchOf(postgres.PreferIndexes)
 			batch.Queue(settings).QueryRow(func(row pgx.Row) error { return row.Scan(&inLane) })
-			if err := db.SendInLane(t.Context(), batch).Close(); err != nil || inLane != "off force_generic_plan" {
+			if err := db.SendInLane(t.Context(), batch); err != nil || inLane != "off force_generic_plan" {
 				t.Errorf("the lane has %q: %v", inLane, err)
 			}
 			if got := queryOne[string](t, db, settings); got != "on auto" {
@@ -133,8 +133,18 @@ func TestTheLaneIsFreeWhileThePoolIsFullAndCountsTowardsItsSize(t *testing.T) {
 		}
 		defer conn.Release()
 	}
-	if err := db.SendInLane(t.Context(), batchOf(`SELECT`)).Close(); err != nil || db.Stat().MaxConns() != size-1 {
+	if err := db.SendInLane(t.Context(), batchOf(`SELECT`)); err != nil || db.Stat().MaxConns() != size-1 {
 		t.Errorf("the pool has %d connections of its own: %v", db.Stat().MaxConns(), err)
+	}
+}
+
+func TestTheLaneUsesThePoolWhileTheDatabaseTakesNoMoreConnections(t *testing.T) {
+	t.Parallel()
+	db := pgtest.Open(t, pgtest.EmptyURL(t))
+	name := queryOne[string](t, db, `SELECT current_database()::text`)
+	mustExec(t, pgtest.New(t), `ALTER DATABASE `+name+` ALLOW_CONNECTIONS false`)
+	if err := db.SendInLane(t.Context(), batchOf(postgres.PreferIndexes, `SELECT`)); err != nil {
+		t.Error(err)
 	}
 }
 
