@@ -107,7 +107,7 @@ func (s *Service) create(ctx context.Context, creatorID uuid.UUID, in Input) (id
 
 	_, err = s.engine.CommitWithRetry(ctx, creatorID, func(tx pgx.Tx) (m *match.Match, err error) {
 		// One player's calls take turns, so that the second of a double click finds the first.
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "challenges "+creatorID.String()); err != nil {
+		if _, err := tx.Exec(ctx, postgres.LockByName, "challenges "+creatorID.String()); err != nil {
 			return nil, err
 		}
 		if id, err = s.findEarlier(ctx, tx, creatorID, in); id != nil || err != nil {

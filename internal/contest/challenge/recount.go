@@ -94,7 +94,7 @@ func (s *Service) Recount(ctx context.Context, report result.Report) error {
 	var batch pgx.Batch
 	batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
 	// Without this lock, two recounts would both add the same correction.
-	batch.Queue(`SELECT pg_advisory_xact_lock(hashtextextended('mastermind attempt recount', 0))`)
+	batch.Queue(postgres.LockByName, "mastermind attempt recount")
 	batch.Queue(`
 		WITH corrections AS (
 			INSERT INTO attempt_changes (challenge_id, merit, attempts)

@@ -30,7 +30,7 @@ func checkAcquainted(ctx context.Context, tx pgx.Tx, c *Challenge, playerID uuid
 	var batch pgx.Batch
 	batch.Queue(postgres.PreferIndexes)
 	// Attempts at a managed account's link take turns, so that each sees the ones before it.
-	batch.Queue(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0)) FROM challenges WHERE id = $2 AND is_of_managed`, "attempt "+c.ID.String(), c.ID)
+	batch.Queue(postgres.LockByName+` FROM challenges WHERE id = $2 AND is_of_managed`, "attempt "+c.ID.String(), c.ID)
 	batch.Queue(`SELECT `+isKeptOut("$2")+`, `+account.IsManaged("$2")+` FROM challenges c WHERE id = $1`, c.ID, playerID).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&isOut, &isManaged) })
 	switch err := tx.SendBatch(ctx, &batch).Close(); {

@@ -16,6 +16,7 @@ import (
 	"github.com/mastermind/mastermind/internal/people/social"
 	"github.com/mastermind/mastermind/internal/platform/fault"
 	"github.com/mastermind/mastermind/internal/platform/plaintext"
+	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 const (
@@ -65,7 +66,7 @@ func (s *Service) Create(ctx context.Context, offer Offer) (*Duel, error) {
 // lockOffersOf makes one player's offers take turns. Otherwise several at once would all pass the limit,
 // and a retry could miss the offer that it repeats.
 func lockOffersOf(ctx context.Context, tx pgx.Tx, playerID uuid.UUID) error {
-	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "duel "+playerID.String())
+	_, err := tx.Exec(ctx, postgres.LockByName, "duel "+playerID.String())
 	return err
 }
 

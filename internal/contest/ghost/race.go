@@ -16,6 +16,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 // maxUnfinished is how many ghost races a player may be playing. Ghosts' moves share the workers that
@@ -76,7 +77,7 @@ func (s *Service) tryRace(ctx context.Context, r request, allowance *play.Allowa
 	var surplus []store.GhostRace
 	m, err := s.engine.CommitWithRetry(ctx, r.playerID, func(tx pgx.Tx) (*match.Match, error) {
 		// Without this lock, a double click would start two races.
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "ghost races "+r.playerID.String()); err != nil {
+		if _, err := tx.Exec(ctx, postgres.LockByName, "ghost races "+r.playerID.String()); err != nil {
 			return nil, err
 		}
 		unfinished, err := store.Reader{Kinds: s.kinds}.UnfinishedGhostRaces(ctx, tx, r.playerID, s.clock.Now())

@@ -29,7 +29,7 @@ func Send(ctx context.Context, tx pgx.Tx, r *match.Race, senderID, recipientID u
 	var checks pgx.Batch
 	checks.Queue(postgres.WaitBriefly)
 	// Without this lock, invitations to many lobbies at once would all pass the limit.
-	checks.Queue(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "invite "+senderID.String()+recipientID.String())
+	checks.Queue(postgres.LockByName, "invite "+senderID.String()+recipientID.String())
 	checks.Queue(`
 		SELECT (SELECT count(*) FROM invitations WHERE race_id = $2), `+limitReachedAt("$3", "$4", "$1")+`,
 			ARRAY(SELECT race_id FROM invitations i WHERE recipient_id = $3 AND sender_id = $4 AND `+status+` = 'PENDING')`,

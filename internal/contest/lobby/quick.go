@@ -14,6 +14,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 const (
@@ -43,7 +44,7 @@ func (s *Service) Quick(ctx context.Context, kind game.Kind, difficulty game.Dif
 	for {
 		m, err := s.engine.CommitWithRetry(ctx, queue, func(tx pgx.Tx) (*match.Match, error) {
 			// Without this lock, two callers would open two lobbies and both wait alone.
-			if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, queue); err != nil {
+			if _, err := tx.Exec(ctx, postgres.LockByName, queue); err != nil {
 				return nil, err
 			}
 			return s.tryQuick(ctx, tx, definition, difficulty, caller.PlayerID, mayMove)

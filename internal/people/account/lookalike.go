@@ -9,6 +9,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/people/playername"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 // claimLook refuses a new username that looks like an existing one. Its lock lasts until
@@ -16,7 +17,7 @@ import (
 func (tx *transaction) claimLook(ctx context.Context, name string) error {
 	var alike []string
 	var batch pgx.Batch
-	batch.Queue(`SELECT pg_advisory_xact_lock(hashtextextended('username ' || $1, 0))`, playername.Look(name))
+	batch.Queue(postgres.LockByName, "username "+playername.Look(name))
 	batch.Queue(`SELECT array_agg(username) FROM players WHERE username_look = $1`, playername.Look(name)).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&alike) })
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {

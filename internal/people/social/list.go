@@ -132,7 +132,7 @@ func (l List) add(ctx context.Context, tx pgx.Tx, playerID, otherID uuid.UUID) e
 // queueLock makes the changes to one player's list take turns. Otherwise two calls could
 // each take its last place, or a follow could slip past a block.
 func (l List) queueLock(batch *pgx.Batch, playerID uuid.UUID) {
-	batch.Queue(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, l.table+" "+playerID.String())
+	batch.Queue(postgres.LockByName, l.table+" "+playerID.String())
 }
 
 // Page returns a page of one of an account's lists, newest first.

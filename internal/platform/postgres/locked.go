@@ -12,6 +12,10 @@ import (
 // After it, a wait for another lock soon fails, with an error for which IsLocked is true.
 const WaitBriefly = `SET LOCAL lock_timeout = '` + briefWait + `'`
 
+// LockByName is a statement that takes the lock with the name $1, until the transaction ends. It is for
+// calls that must take turns, but have no row to lock.
+const LockByName = `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`
+
 // briefWait is enough for an ordinary transaction to get out of the way.
 const briefWait = "20ms"
 

@@ -45,7 +45,7 @@ func (e endings) count() int { return len(e.gameIDs) + len(e.raceIDs) }
 func (j *Journal) foldSome(ctx context.Context, tx pgx.Tx) (taken int, err error) {
 	var all, projected endings
 	var reads, writes pgx.Batch
-	reads.Queue(Lock)
+	QueueLock(&reads)
 	reads.Queue(postgres.PreferIndexes)
 	reads.Queue(`
 		WITH taken AS (DELETE FROM journal WHERE ctid = any(array(SELECT ctid FROM journal WHERE `+isReadable+` LIMIT $2)) RETURNING *)

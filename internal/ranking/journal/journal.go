@@ -21,11 +21,11 @@ import (
 
 const interval = time.Second
 
-// Lock is the statement that takes the journal's lock. Whoever writes a projection's
+// QueueLock adds to a batch the taking of the journal's lock. Whoever writes a projection's
 // figures takes it first, so projections need no locks of their own.
-const Lock = `SELECT pg_advisory_xact_lock(hashtextextended('mastermind journal', 0))`
+func QueueLock(batch *pgx.Batch) { batch.Queue(postgres.LockByName, "mastermind journal") }
 
-// Projection keeps figures that are derived from results. Its methods run under Lock.
+// Projection keeps figures that are derived from results. Its methods run under the journal's lock.
 // They read through tx, and add their writes to the batch.
 type Projection interface {
 	// Fold adds results that have just ended.

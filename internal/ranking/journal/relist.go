@@ -14,7 +14,7 @@ import (
 func (j *Journal) relist(ctx context.Context, playerID uuid.UUID) error {
 	err := j.config.DB.Tx(ctx, func(tx pgx.Tx) error {
 		var reads, writes pgx.Batch
-		reads.Queue(Lock)
+		QueueLock(&reads)
 		reads.Queue(postgres.PreferIndexes)
 		eligibility := QueueEligibility(&reads, []uuid.UUID{playerID})
 		if err := tx.SendBatch(ctx, &reads).Close(); err != nil {

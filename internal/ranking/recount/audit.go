@@ -113,7 +113,7 @@ func (s Service) tryAudit(ctx context.Context, ids []uuid.UUID, past result.Past
 // queueLocks takes the locks that folds and ending games take.
 func queueLocks(writes *pgx.Batch, ids []uuid.UUID) {
 	writes.Queue(postgres.WaitBriefly)
-	writes.Queue(journal.Lock)
+	journal.QueueLock(writes)
 	account.QueueLock(writes, ids)
 	// Every result and every refund writes this row, so the statement fails if there has been one
 	// since the snapshot. A new placing, for one, builds on the rating that is being repaired.
