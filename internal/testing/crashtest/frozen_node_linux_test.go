@@ -10,13 +10,14 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/testing/apitest"
 	"github.com/mastermind/mastermind/internal/testing/proctest"
 )
 
 func TestTheManualsProxyEndsCallsOnAFrozenNodeAndLetsADrainingOneFinish(t *testing.T) {
 	t.Parallel()
-	haproxy := proctest.Program(t, "haproxy")
+	haproxy := childtest.Program(t, "haproxy")
 	var isTroubled atomic.Bool
 	arrived, release := make(chan struct{}, 3), make(chan struct{})
 	var nodes []*proctest.Process

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/postgres/local"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
@@ -35,7 +36,7 @@ type network struct {
 
 // enterNetwork returns nil after it has run the test again, in another process on a network of its own.
 func enterNetwork(t *testing.T) *network {
-	ip := proctest.Program(t, "ip")
+	ip := childtest.Program(t, "ip")
 	if hosts := os.Getenv("NETWORK"); strings.Contains(hosts, "players=") {
 		n := &network{t: t, ip: ip, address: map[string]string{}}
 		for entry := range strings.FieldsSeq(hosts) {
@@ -112,7 +113,7 @@ func TestNothingIsLostWhileANodeIsCutOffFromEachOtherHost(t *testing.T) {
 		return
 	}
 	binary, url, owner := proctest.Build(t), n.startDatabase(), newOperator(apitest.NewReceiverOn(t, n.address["players"]))
-	nats := n.prepare("nats", "8222", proctest.Program(t, "nats-server"), "--addr", n.address["nats"], "--http_port", "8222")
+	nats := n.prepare("nats", "8222", childtest.Program(t, "nats-server"), "--addr", n.address["nats"], "--http_port", "8222")
 	nats.ReadyPath = "/varz"
 	nats.Start()
 	var nodes []*proctest.Process

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 	"github.com/mastermind/mastermind/internal/testing/proctest"
 )
@@ -27,7 +28,7 @@ func startNginx(t *testing.T, nginx, addr string, node *proctest.Process) *http.
 	if err != nil {
 		t.Fatal(err)
 	}
-	health, dir := proctest.FreeAddr(t), t.TempDir()
+	health, dir := childtest.FreeAddr(t), t.TempDir()
 	site := strings.NewReplacer("listen 443", "listen "+addr, "127.0.0.1:8080", node.Addr, "/etc/ssl/game.example", dir).Replace(example(t, "nginx"))
 	for name, content := range map[string][]byte{
 		"fullchain.pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
@@ -54,7 +55,7 @@ func startNginx(t *testing.T, nginx, addr string, node *proctest.Process) *http.
 
 func TestStreamsAndAPagesSocketsPassThroughTheManualsNginx(t *testing.T) {
 	t.Parallel()
-	binary, nginx, addr := proctest.Build(t), proctest.Program(t, "nginx"), proctest.FreeAddr(t)
+	binary, nginx, addr := proctest.Build(t), childtest.Program(t, "nginx"), childtest.FreeAddr(t)
 	node := binary.Serve(t, "--database-url", pgtest.EmptyURL(t), "--trusted-proxies", "127.0.0.1", "--public-url", "https://"+addr)
 	expectStreamsAndSockets(t, node, addr, startNginx(t, nginx, addr, node))
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/postgres/local"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
@@ -43,7 +44,7 @@ type member struct {
 var patroniClient = &http.Client{Timeout: apitest.Patience, Transport: &http.Transport{DisableKeepAlives: true}}
 
 func startPatroni(t *testing.T) *patroni {
-	program, etcd := proctest.Program(t, "patroni"), startEtcd(t)
+	program, etcd := childtest.Program(t, "patroni"), startEtcd(t)
 	tool, err := local.FindClient(t.Context(), os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), "pg_controldata", postgres.OldestVersion)
 	if err != nil {
 		t.Fatal(err)
@@ -52,7 +53,7 @@ func startPatroni(t *testing.T) *patroni {
 	var hosts []string
 	var processes []*proctest.Process
 	for _, name := range []string{"db1", "db2", "db3"} {
-		m, api, host := &member{name: name, dir: pgtest.DataDir(t)}, proctest.FreeAddr(t), proctest.FreeAddr(t)
+		m, api, host := &member{name: name, dir: pgtest.DataDir(t)}, childtest.FreeAddr(t), childtest.FreeAddr(t)
 		file := filepath.Join(m.dir, "patroni.yml")
 		config := strings.NewReplacer("name: db1", "name: "+name, "127.0.0.1:2379", etcd.Addr, "127.0.0.1:8011", api,
 			"127.0.0.1:5441", host, "/var/lib/postgresql/db1", m.dir, "/usr/lib/postgresql/15/bin", filepath.Dir(tool),
@@ -87,8 +88,8 @@ func startPatroni(t *testing.T) *patroni {
 }
 
 func startEtcd(t *testing.T) *proctest.Process {
-	addr, peer := proctest.FreeAddr(t), "http://"+proctest.FreeAddr(t)
-	etcd := proctest.New(t, addr, proctest.Program(t, "etcd"), "--data-dir", filepath.Join(pgtest.DataDir(t), "etcd"),
+	addr, peer := childtest.FreeAddr(t), "http://"+childtest.FreeAddr(t)
+	etcd := proctest.New(t, addr, childtest.Program(t, "etcd"), "--data-dir", filepath.Join(pgtest.DataDir(t), "etcd"),
 		"--listen-client-urls", "http://"+addr, "--advertise-client-urls", "http://"+addr,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	etcd.ReadyPath = "/health"

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 	"github.com/mastermind/mastermind/internal/testing/apitest"
 	"github.com/mastermind/mastermind/internal/testing/proctest"
@@ -32,7 +33,7 @@ func example(t *testing.T, language string) string {
 // startProxy runs the manual's HAProxy configuration, with the test's addresses
 // in place of the manual's.
 func startProxy(t *testing.T, haproxy string, nodes []*proctest.Process) *proctest.Process {
-	addr := proctest.FreeAddr(t)
+	addr := childtest.FreeAddr(t)
 	replacements := []string{"127.0.0.1:8080", addr}
 	for i, node := range nodes {
 		replacements = append(replacements, fmt.Sprint("127.0.0.1:", 8081+i), node.Addr)
@@ -50,7 +51,7 @@ func TestARestartRollsThroughThreeNodesBehindAProxyAndAPooler(t *testing.T) {
 	t.Parallel()
 	awaitRoomForACrowd(t)
 	binary := proctest.Build(t)
-	haproxy := proctest.Program(t, "haproxy")
+	haproxy := childtest.Program(t, "haproxy")
 	direct := pgtest.EmptyURL(t)
 	owner := newOperator(apitest.NewReceiver(t))
 	nodes := binary.ServeMany(t, 3, append(owner.flags(), "--database-url", pgtest.PgBouncer(t, direct, 10), "--listen-url", direct,

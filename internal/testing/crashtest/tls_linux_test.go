@@ -19,6 +19,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 	"github.com/mastermind/mastermind/internal/testing/apitest"
 	"github.com/mastermind/mastermind/internal/testing/proctest"
@@ -28,7 +29,7 @@ import (
 // trusts it. The options keep Caddy to loopback and to its own folder: it signs its
 // certificate itself, and tells the system nothing of that.
 func startCaddy(t *testing.T, caddy string, node *proctest.Process) (addr string, client *http.Client) {
-	addr, health, dir := proctest.FreeAddr(t), proctest.FreeAddr(t), t.TempDir()
+	addr, health, dir := childtest.FreeAddr(t), childtest.FreeAddr(t), t.TempDir()
 	host, _, _ := net.SplitHostPort(addr)
 	config := fmt.Sprintf(`{
 		admin off
@@ -63,7 +64,7 @@ func startCaddy(t *testing.T, caddy string, node *proctest.Process) (addr string
 }
 
 func TestStreamsAndAPagesSocketsPassThroughTheManualsTLSProxy(t *testing.T) {
-	binary, caddy := proctest.Build(t), proctest.Program(t, "caddy")
+	binary, caddy := proctest.Build(t), childtest.Program(t, "caddy")
 	node := binary.Serve(t, "--database-url", pgtest.EmptyURL(t), "--trusted-proxies", "127.0.0.1")
 	addr, client := startCaddy(t, caddy, node)
 	expectStreamsAndSockets(t, node, addr, client)

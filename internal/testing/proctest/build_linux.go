@@ -2,11 +2,12 @@ package proctest
 
 import (
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 )
 
 // Binary is the path of a mastermind executable.
@@ -48,23 +49,6 @@ func SkipIfShort(t *testing.T) {
 	}
 }
 
-// Program returns the path of an installed program. Without one it skips the
-// test, unless CI is set.
-func Program(t *testing.T, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		path, err = exec.LookPath("/usr/sbin/" + name)
-	}
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not installed", name)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 // Run runs a program that must succeed, in dir or else the test's own folder, and
 // returns what it printed.
 func Run(t *testing.T, dir, program string, args ...string) string {
@@ -100,7 +84,7 @@ func (b Binary) ServeMany(t *testing.T, count int, flags ...string) []*Process {
 	t.Helper()
 	nodes := make([]*Process, count)
 	for i := range nodes {
-		addr := FreeAddr(t)
+		addr := childtest.FreeAddr(t)
 		nodes[i] = New(t, addr, b.ServeCommand(addr, flags...)...)
 	}
 	StartAll(nodes...)

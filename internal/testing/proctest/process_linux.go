@@ -1,7 +1,6 @@
 package proctest
 
 import (
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -9,6 +8,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/mastermind/mastermind/internal/platform/child"
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 	"github.com/mastermind/mastermind/internal/testing/apitest"
 )
 
@@ -23,19 +24,7 @@ type Process struct {
 	t       *testing.T
 	command []string
 	log     *os.File
-	running *exec.Cmd
-}
-
-// FreeAddr returns a port on a loopback address that nothing dials from, so no
-// connection of another test can take it while its process is down.
-func FreeAddr(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.77:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
+	running *child.Process
 }
 
 // New prepares a server that listens at addr. It is killed when the test ends.
@@ -64,12 +53,9 @@ func (p *Process) Launch() {
 	p.t.Helper()
 	cmd := exec.Command(p.command[0], p.command[1:]...) //nolint:gosec // Tests name the program.
 	cmd.Stdout, cmd.Stderr = p.log, p.log
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Credential: p.User}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.User}
 	cmd.Dir = "/"
-	if err := cmd.Start(); err != nil {
-		p.t.Fatal(err)
-	}
-	p.running = cmd
+	p.running = childtest.Start(p.t, cmd)
 }
 
 func (p *Process) awaitReady() {
@@ -101,7 +87,7 @@ func StartAll(servers ...*Process) {
 // Signal sends the running server a signal, such as SIGSTOP.
 func (p *Process) Signal(signal syscall.Signal) {
 	p.t.Helper()
-	if err := p.running.Process.Signal(signal); err != nil {
+	if err := p.running.Signal(signal); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -111,8 +97,7 @@ func (p *Process) Stop(signal syscall.Signal) {
 	if p.running == nil {
 		return
 	}
-	_ = p.running.Process.Signal(signal)
-	if err := p.running.Wait(); err != nil && signal != syscall.SIGKILL {
+	if err := p.running.Stop(signal); err != nil && signal != syscall.SIGKILL {
 		p.t.Errorf("%s did not stop cleanly: %v", p.Addr, err)
 	}
 	p.running = nil

@@ -88,13 +88,13 @@ func (c *Cluster) create(ctx context.Context) error {
 		return err
 	}
 	select {
-	case <-initdb.exited:
+	case <-initdb.Exited:
 	case <-ctx.Done():
 		initdb.halt(fastShutdown)
 		return ctx.Err()
 	}
-	if initdb.err != nil {
-		return fmt.Errorf("initdb failed: %w%s", initdb.err, initdb.lastWords())
+	if initdb.Err != nil {
+		return fmt.Errorf("initdb failed: %w%s", initdb.Err, initdb.lastWords())
 	}
 	if err := os.Rename(staging, c.path(clusterName)); err != nil {
 		return err

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/platform/child"
 )
 
 // The signals that stop PostgreSQL. Neither loses a commit, but after the second
@@ -28,10 +30,7 @@ const (
 
 // process is a running PostgreSQL program.
 type process struct {
-	*os.Process
-	// exited is closed when the program has ended, and err is then set.
-	exited chan struct{}
-	err    error
+	*child.Process
 	// Its output is in log, from the offset logFrom.
 	log     string
 	logFrom int64
@@ -68,24 +67,11 @@ func (c *Cluster) launch(ctx context.Context, program, cluster string, args ...s
 
 	cmd := c.command(filepath.Join(c.binaries.dir, program), append([]string{"-D", dir}, args...)...)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, inherited
-	p := &process{exited: make(chan struct{}), log: log.Name(), logFrom: logFrom}
-	started := make(chan error)
-	go func() {
-		// Linux signals a child when the thread that started it ends, so this thread must outlive the child.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		defer close(p.exited)
-		err := cmd.Start()
-		started <- err
-		if err == nil {
-			p.err = cmd.Wait()
-		}
-	}()
-	if err := <-started; err != nil {
+	started, err := child.Start(cmd)
+	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", program, err)
 	}
-	p.Process = cmd.Process
-	return p, nil
+	return &process{Process: started, log: log.Name(), logFrom: logFrom}, nil
 }
 
 // command runs a program as the cluster's account. It gets none of the
@@ -118,12 +104,12 @@ func (p *process) halt(signal os.Signal) {
 	for _, signal := range []os.Signal{signal, immediateShutdown, os.Kill} {
 		_ = p.Signal(signal)
 		select {
-		case <-p.exited:
+		case <-p.Exited:
 			return
 		case <-time.After(haltTimeout):
 		}
 	}
-	<-p.exited
+	<-p.Exited
 }
 
 // lastWords returns the end of the program's output, to append to an error.

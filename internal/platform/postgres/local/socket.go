@@ -102,7 +102,7 @@ func (c *Cluster) awaitReady(ctx context.Context, postgres *process) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-postgres.exited:
+		case <-postgres.Exited:
 			return fmt.Errorf("PostgreSQL stopped as it started%s", postgres.lastWords())
 		case <-time.After(pollInterval):
 		}

@@ -48,8 +48,8 @@ func (c *Cluster) supervise(ctx context.Context, postgres *process) {
 				postgres.halt(fastShutdown)
 			}
 			return
-		case <-postgres.exited:
-			c.Logger.Error("the embedded database stopped, and will be restarted", "error", postgres.err, "log", c.path(logName))
+		case <-postgres.Exited:
+			c.Logger.Error("the embedded database stopped, and will be restarted", "error", postgres.Err, "log", c.path(logName))
 			postgres = c.restart(ctx)
 		}
 	}

@@ -7,13 +7,14 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/platform/child/childtest"
 )
 
 const pgBouncerConfig = `
@@ -33,20 +34,13 @@ max_client_conn = 500
 // PgBouncer installed it skips the test, unless CI is set.
 func PgBouncer(t testing.TB, url string, size int) string {
 	t.Helper()
-	path, err := exec.LookPath("pgbouncer")
-	if err != nil {
-		path, err = exec.LookPath("/usr/sbin/pgbouncer")
-	}
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("pgbouncer is not installed")
-	}
+	path := childtest.Program(t, "pgbouncer")
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
 			t.Fatalf("pgtest: PgBouncer: %v", err)
 		}
 	}
-	check(err)
 	target, err := pgx.ParseConfig(url)
 	check(err)
 
@@ -59,30 +53,15 @@ func PgBouncer(t testing.TB, url string, size int) string {
 	check(os.WriteFile(file, []byte(config), 0o600))
 
 	cmd := exec.Command(path, "--quiet", file) //nolint:gosec // The test made the file.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if os.Geteuid() == 0 {
 		uid, err := unprivileged()
 		check(err)
 		check(os.Chown(dir, uid, -1))
 		check(os.Chown(file, uid, -1))
-		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(uid)}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(uid)}}
 	}
-	started, ended := make(chan error), make(chan struct{})
-	go func() {
-		defer close(ended)
-		// Pdeathsig fires when the starting thread ends, so no other goroutine may end it.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread() // Ending this thread would kill what other tests have started from it.
-		err := cmd.Start()
-		if started <- err; err == nil {
-			_ = cmd.Wait()
-		}
-	}()
-	check(<-started)
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		<-ended
-	})
+	pooler := childtest.Start(t, cmd)
+	t.Cleanup(func() { _ = pooler.Stop(os.Kill) })
 
 	for deadline := time.Now().Add(Timeout); ; time.Sleep(10 * time.Millisecond) {
 		conn, err := net.Dial("unix", filepath.Join(dir, ".s.PGSQL.6432"))

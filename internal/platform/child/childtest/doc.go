@@ -1,0 +1,2 @@
+// Package childtest runs other programs for tests, on Linux.
+package childtest
