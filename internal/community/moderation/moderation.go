@@ -9,7 +9,6 @@ package moderation
 import (
 	"context"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -109,10 +108,10 @@ func AsModerator[T any](ctx context.Context, s *Service, act func(*Desk) (T, err
 
 // parseText joins the lines of an optional text, and returns nil for a blank one.
 func parseText(field, label string, typed *string) (*string, error) {
-	if typed == nil || strings.TrimSpace(*typed) == "" {
+	if typed == nil || plaintext.IsBlank(*typed) {
 		return nil, nil
 	}
-	text := strings.Join(strings.Fields(*typed), " ")
+	text := plaintext.OneLine(*typed)
 	return &text, plaintext.Check(field, label, text, maxText)
 }
 

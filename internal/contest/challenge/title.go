@@ -3,7 +3,6 @@ package challenge
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -18,10 +17,10 @@ const maxTitle = 80
 
 // parseTitle joins the lines of a title, and returns nil for a blank one.
 func parseTitle(typed *string) (*string, error) {
-	if typed == nil || strings.TrimSpace(*typed) == "" {
+	if typed == nil || plaintext.IsBlank(*typed) {
 		return nil, nil
 	}
-	title, err := plaintext.Name("title", "A title", strings.Join(strings.Fields(*typed), " "), maxTitle)
+	title, err := plaintext.Name("title", "A title", plaintext.OneLine(*typed), maxTitle)
 	return &title, err
 }
 

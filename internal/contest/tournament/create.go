@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -84,7 +83,7 @@ func (s *Service) Create(ctx context.Context, in Input) (*Tournament, error) {
 
 // draft checks an input, and returns the tournament that it asks for.
 func (s *Service) draft(hostID uuid.UUID, in Input) (*Tournament, error) {
-	name, err := plaintext.Name("name", "A tournament's name", strings.Join(strings.Fields(in.Name), " "), maxName)
+	name, err := plaintext.Name("name", "A tournament's name", plaintext.OneLine(in.Name), maxName)
 	if err != nil {
 		return nil, err
 	}

@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/mastermind/mastermind/internal/people/playername"
 	"github.com/mastermind/mastermind/internal/platform/fault"
-	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
 // guessing limits one guesser's wrong guesses at a kind of code, across all nodes.
@@ -92,14 +88,4 @@ func refuseCodesFor(wait time.Duration) error {
 		return nil
 	}
 	return fault.TooManyWrongCodes(int((wait + time.Second - 1) / time.Second)).After(wait)
-}
-
-// bareCode drops what does not matter in a typed code: case, spaces and hyphens.
-func bareCode(typed string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Dash, r) || plaintext.IsInvisible(r) {
-			return -1
-		}
-		return r
-	}, playername.Fold(typed))
 }

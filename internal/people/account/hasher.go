@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
 const coresPerWorker = 4
@@ -56,7 +58,7 @@ func (h *hasher) matches(hash, password string) (bool, error) {
 		return false, err
 	}
 	if rest, isMadeUp := strings.CutPrefix(hash, madeUpMark); isMadeUp {
-		hash, password = rest, bareCode(password)
+		hash, password = rest, plaintext.BareCode(password)
 	}
 	var err error
 	atLowPriority(func() { err = bcrypt.CompareHashAndPassword([]byte(hash), digest(password)) })

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/platform/entropy"
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
 const (
@@ -42,7 +43,7 @@ func newMadeUpText() string {
 func (s *Service) MakeUpPassword(ctx context.Context, leaderID uuid.UUID) (p MadeUpPassword, err error) {
 	p.Text = newMadeUpText()
 	err = s.hasher.inTurn(ctx, leaderID.String(), func() error {
-		hash, err := hashAt(min(madeUpCost, s.hasher.cost), bareCode(p.Text))
+		hash, err := hashAt(min(madeUpCost, s.hasher.cost), plaintext.BareCode(p.Text))
 		p.hash = madeUpMark + hash
 		return err
 	})

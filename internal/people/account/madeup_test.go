@@ -7,12 +7,14 @@ import (
 
 	"github.com/google/uuid"
 	"golang.org/x/crypto/bcrypt"
+
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
 func TestAMadeUpPasswordHasFortyBitsAndIsHashedAtCostTen(t *testing.T) {
 	var seen [madeUpLength]map[rune]bool
 	for range 2000 {
-		for i, character := range bareCode(newMadeUpText()) {
+		for i, character := range plaintext.BareCode(newMadeUpText()) {
 			if seen[i] == nil {
 				seen[i] = map[rune]bool{}
 			}

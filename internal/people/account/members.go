@@ -45,7 +45,7 @@ func (s *Service) RequireMember(ctx context.Context) error {
 
 // CheckSignUpCode refuses a code that is too short for an operator to choose.
 func CheckSignUpCode(code string) error {
-	if plaintext.Length(bareCode(code)) < minSignUpCode {
+	if plaintext.Length(plaintext.BareCode(code)) < minSignUpCode {
 		return fmt.Errorf("a sign-up code needs at least %d characters besides spaces and hyphens", minSignUpCode)
 	}
 	return nil
@@ -56,10 +56,10 @@ func (s *Service) admit(ctx context.Context, typed *string) error {
 	switch {
 	case s.signUpCode == "":
 		return nil
-	case typed == nil || bareCode(*typed) == "":
+	case typed == nil || plaintext.BareCode(*typed) == "":
 		return fault.SignUpCodeNeeded().At("signUpCode")
 	}
 	// Comparing hashes hides the code's length too.
-	isRight := hmac.Equal(s.throttleKey(bareCode(*typed)), s.throttleKey(bareCode(s.signUpCode)))
+	isRight := hmac.Equal(s.throttleKey(plaintext.BareCode(*typed)), s.throttleKey(plaintext.BareCode(s.signUpCode)))
 	return s.judgeGuess(ctx, signUpGuesses, isRight, fault.WrongSignUpCode().At("signUpCode"))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/people/playername"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
@@ -46,7 +47,7 @@ func (m *ModerationState) ResetName() { m.Player.DisplayName = playername.MadeUp
 // ResetUsername gives a member a made-up username. If their display name contains the old
 // username, as it does by default, that is reset too.
 func (m *ModerationState) ResetUsername(now time.Time) {
-	if strings.Contains(playername.Fold(m.Player.DisplayName), playername.Fold(*m.Player.Username)) {
+	if strings.Contains(plaintext.Fold(m.Player.DisplayName), plaintext.Fold(*m.Player.Username)) {
 		m.ResetName()
 	}
 	m.Player.Username, m.UsernameResetAt = new(playername.MadeUpUsername()), &now

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mastermind/mastermind/internal/people/playername"
 	"github.com/mastermind/mastermind/internal/platform/fault"
 	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
@@ -45,9 +44,9 @@ func checkNewPassword(field, password string, usernames ...string) error {
 		return fault.PasswordLength(minPassword, maxPassword).At(field)
 	}
 	// Letter case and spaces at either end make a password no harder to guess.
-	plain := playername.Fold(strings.TrimSpace(password))
+	plain := plaintext.Fold(strings.TrimSpace(password))
 	for _, username := range usernames {
-		if plain == playername.Fold(username) {
+		if plain == plaintext.Fold(username) {
 			return fault.PasswordIsUsername().At(field)
 		}
 	}

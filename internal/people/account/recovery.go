@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
@@ -51,7 +52,7 @@ func (s *Service) CreateRecoveryCode(ctx context.Context, password *string) (str
 // hashRecoveryCode uses a fast hash, because a code is too long to guess. It accepts the
 // letters that people mistake for 0 and 1.
 func hashRecoveryCode(typed string) []byte {
-	sum := sha256.Sum256([]byte(strings.NewReplacer("o", "0", "i", "1", "l", "1").Replace(bareCode(typed))))
+	sum := sha256.Sum256([]byte(strings.NewReplacer("o", "0", "i", "1", "l", "1").Replace(plaintext.BareCode(typed))))
 	return sum[:]
 }
 

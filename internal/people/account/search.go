@@ -45,7 +45,7 @@ func (s *Service) Search(ctx context.Context, search Search, limit int) ([]*Mode
 		return readModerationStates(ctx, s.db, people+` ORDER BY p.id DESC LIMIT $1`, args...)
 	}
 	return readModerationStates(ctx, s.db, people+` AND (p.display_name ~ $4 OR p.username ~ $4)
-		ORDER BY p.username_key IS DISTINCT FROM $5, p.id DESC LIMIT $1`, append(args, startsWith(text), playername.Fold(text))...)
+		ORDER BY p.username_key IS DISTINCT FROM $5, p.id DESC LIMIT $1`, append(args, startsWith(text), plaintext.Fold(text))...)
 }
 
 // everyI lets a search find a Turkish name as signing in does.

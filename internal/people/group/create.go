@@ -98,7 +98,7 @@ func (s *Service) Join(ctx context.Context, typedCode string, typedName *string)
 		return nil, err
 	}
 	var chosenName string
-	if typedName != nil && !isBlank(*typedName) {
+	if typedName != nil && !plaintext.IsBlank(*typedName) {
 		if chosenName, err = parseMemberName("name", *typedName); err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package group
 
 import (
 	"errors"
-	"strings"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
@@ -23,25 +22,18 @@ const maxNames = 200
 // Lengths of a sort key, in bytes. A cursor holds its first eight, and an index could not hold the longest whole.
 const minSortKey, maxSortKey = 8, 300
 
-// tidy joins the cells of a pasted row, and drops the marks with which files and pages pad their text.
-func tidy(typed string) string {
-	return strings.Join(strings.Fields(strings.NewReplacer("\ufeff", "", "\u200b", "").Replace(typed)), " ")
-}
-
-func isBlank(typed string) bool { return strings.TrimSpace(plaintext.DropInvisible(typed)) == "" }
-
 func parseGroupName(typed string) (string, error) {
-	return plaintext.Name("name", "A group's name", tidy(typed), maxGroupName)
+	return plaintext.Name("name", "A group's name", plaintext.OneLine(typed), maxGroupName)
 }
 
 func parseMemberName(field, typed string) (string, error) {
-	return plaintext.Name(field, "A member's name", tidy(typed), maxMemberName)
+	return plaintext.Name(field, "A member's name", plaintext.OneLine(typed), maxMemberName)
 }
 
 // parseNames drops blank rows. A refusal gives the position of its row, from 0, as the parameter "index".
 func parseNames(rows []string) (names []string, err error) {
 	for i, row := range rows {
-		if isBlank(row) {
+		if plaintext.IsBlank(row) {
 			continue
 		}
 		if len(names) == maxNames {

@@ -17,7 +17,7 @@ import (
 // like "B" although "в" does not look like "b". A skeleton turns "I" into "l", and case does
 // not matter, so "i" must become "l" too.
 func Look(name string) string {
-	return strings.ReplaceAll(confusables.Skeleton(Fold(confusables.Skeleton(name))), "i", "l")
+	return strings.ReplaceAll(confusables.Skeleton(plaintext.Fold(confusables.Skeleton(name))), "i", "l")
 }
 
 // PassesFor reports whether two usernames with the same Look differ in characters outside
@@ -29,7 +29,7 @@ func PassesFor(a, b string) bool {
 // lookOfASCII is Look for the characters of a name that are ASCII. It keeps the others.
 func lookOfASCII(name string) string {
 	var look strings.Builder
-	for _, r := range Fold(name) {
+	for _, r := range plaintext.Fold(name) {
 		if r <= unicode.MaxASCII {
 			look.WriteString(Look(string(r)))
 		} else {

@@ -11,7 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
@@ -44,7 +43,7 @@ func parseUsername(typed string) (Username, error) {
 	if mixesLookalikes(name) {
 		return Username{}, fault.UsernameMixesAlphabets().At("username")
 	}
-	return Username{Shown: name, Key: Fold(name)}, nil
+	return Username{Shown: name, Key: plaintext.Fold(name)}, nil
 }
 
 // ParseNewUsername checks a name for a new account. It is stricter than signing in, because
@@ -60,11 +59,6 @@ func ParseNewUsername(typed string) (Username, error) {
 // MadeUpUsername returns a random name such as "player-4829173650", which is its own key.
 // It has digits, because random letters could spell a word.
 func MadeUpUsername() string { return fmt.Sprintf("player-%010d", rand.Int64N(1e10)) }
-
-// Fold folds away case and Unicode form.
-func Fold(name string) string {
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
-}
 
 // LookupKey returns the key of a username, unless nobody can have that name. It drops the
 // invisible marks that pasted text carries, which no username holds.

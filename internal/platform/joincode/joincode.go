@@ -3,11 +3,9 @@ package joincode
 
 import (
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/mastermind/mastermind/internal/platform/entropy"
+	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
 // alphabet leaves out 0, 1, I, L, O and U, which people misread. Each character gives 4.9 bits.
@@ -25,11 +23,6 @@ func New(length int) string {
 
 // Parse returns a typed or pasted code in its stored form, and whether New could have made it.
 func Parse(typed string, length int) (code string, ok bool) {
-	code = strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) {
-			return -1
-		}
-		return unicode.ToUpper(r)
-	}, norm.NFKC.String(typed))
+	code = strings.ToUpper(plaintext.BareCode(typed))
 	return code, len(code) == length && strings.Trim(code, alphabet) == ""
 }

@@ -24,3 +24,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestACodeIsReadAsItIsTypedOrPasted(t *testing.T) {
+	for _, typed := range []string{"k7m2xq", " K7M–2XQ\n", "Ｋ７Ｍ\u200b2XQ", "K7\ufe0fM 2\ufe0fXQ"} {
+		if code, ok := Parse(typed, 6); !ok || code != "K7M2XQ" {
+			t.Errorf("%+q gives %q, %v", typed, code, ok)
+		}
+	}
+}

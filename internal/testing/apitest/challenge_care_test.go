@@ -11,9 +11,9 @@ func TestATitleStaysTextAndCanBeReportedHiddenAndRemoved(t *testing.T) {
 	app := New(t, patientPreviews)
 	ada, bob, cyd, mod := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Cyd"), newModerator(app, app.Node)
 	const title = `Café <b>'); DROP TABLE challenges; --`
-	id := challengeFrom(ada, Vars{"kind": "SIMON", "title": "  Cafe\u0301 \n <b>'); DROP TABLE challenges; --\t"})
+	id := challengeFrom(ada, Vars{"kind": "SIMON", "title": "\ufeff Cafe\u0301 \n <b>'); DROP TABLE challenges; --\t"})
 	challengeSeenBy(bob, id).Want(Is{"title": title})
-	challengeSeenBy(bob, challengeFrom(ada, Vars{"kind": "SIMON", "title": " \n"})).Want(Is{"title": nil})
+	challengeSeenBy(bob, challengeFrom(ada, Vars{"kind": "SIMON", "title": " \u200b\n"})).Want(Is{"title": nil})
 
 	const block = `mutation($id: ID!) { block(playerId: $id) { id } }`
 	cyd.Do(block, Vars{"id": ada.ID})
