@@ -208,6 +208,7 @@ func NewServices(ctx context.Context, c Config) (*Services, error) {
 		"Players with a socket or an event stream open, on the whole site.", r.Presence.Count)
 	r.Moderation = moderation.New(moderation.Config{
 		DB: db, Clock: now, Logger: logger, Metrics: c.Metrics, Accounts: r.Accounts, Chat: r.Chat, Engine: r.Engine, Erase: r.Erase,
+		Features: playerData,
 	})
 
 	chores := chore.Runner{DB: db, Logger: logger, PollInterval: c.PollInterval, Chores: slices.Concat(

@@ -22,6 +22,7 @@ import (
 	"github.com/mastermind/mastermind/internal/platform/clock"
 	"github.com/mastermind/mastermind/internal/platform/fault"
 	"github.com/mastermind/mastermind/internal/platform/plaintext"
+	"github.com/mastermind/mastermind/internal/platform/playerdata"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
@@ -38,6 +39,7 @@ type Config struct {
 	Chat     *chat.Service
 	Engine   *play.Engine
 	Erase    *erase.Service
+	Features playerdata.Features
 }
 
 // Service is one node's access to moderation. Its methods take the caller from their context.

@@ -8,8 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/mastermind/mastermind/internal/contest/challenge"
-	"github.com/mastermind/mastermind/internal/contest/tournament"
 	"github.com/mastermind/mastermind/internal/engine/play"
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/people/social"
@@ -81,10 +79,7 @@ func (s *Service) evidence(ctx context.Context, in ReportInput, subject *account
 		}
 	}
 	if in.TitleOf != nil {
-		title, err := challenge.TitleOf(ctx, s.config.DB, subject.ID, *in.TitleOf)
-		if title == nil && err == nil {
-			title, err = tournament.NameOf(ctx, s.config.DB, subject.ID, *in.TitleOf)
-		}
+		title, err := s.config.Features.Title(ctx, subject.ID, *in.TitleOf)
 		if title == nil {
 			return nil, cmp.Or[error](err, fault.NotTheirTitle().At("titleOf"))
 		}

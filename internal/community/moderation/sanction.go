@@ -12,8 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mastermind/mastermind/internal/contest/challenge"
-	"github.com/mastermind/mastermind/internal/contest/tournament"
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/fault"
 )
@@ -81,10 +79,7 @@ func (d *Desk) Moderate(ctx context.Context, playerID uuid.UUID, order Order) (_
 			return err
 		}
 		if order.Action == ResetName {
-			if err := challenge.RemoveTitles(ctx, tx, playerID); err != nil {
-				return err
-			}
-			if err := tournament.RemoveNames(ctx, tx, playerID); err != nil {
+			if err := d.config.Features.RemoveTitles(ctx, tx, playerID); err != nil {
 				return err
 			}
 		}

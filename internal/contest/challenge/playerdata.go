@@ -26,6 +26,8 @@ func (s *Service) PlayerData() playerdata.Feature {
 		Relist:         s.relist,
 		ApplySanction:  s.showAgain,
 		ProfileChanged: s.showAgain,
+		Title:          s.titleOf,
+		RemoveTitles:   removeTitles,
 		Merge:          s.mergeSteps(),
 		Export: []playerdata.Section{
 			playerdata.Rows(s.db, "challenges", "challenges", `

@@ -24,14 +24,12 @@ func parseTitle(typed *string) (*string, error) {
 	return &title, err
 }
 
-// TitleOf returns the title of a player's link, even if they are banned. It returns nil if they have no
-// such link that the caller may see, or it has no title.
-func TitleOf(ctx context.Context, q postgres.Querier, creatorID, id uuid.UUID) (*string, error) {
+func (s *Service) titleOf(ctx context.Context, creatorID, id uuid.UUID) (*string, error) {
 	viewer, err := account.Viewer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	titles, err := postgres.LookUp(ctx, q, pgx.RowTo[*string],
+	titles, err := postgres.LookUp(ctx, s.db, pgx.RowTo[*string],
 		`SELECT title FROM challenges c WHERE id = $1 AND (creator_id = $2) IS TRUE AND `+isVisibleTo("$3"), id, creatorID, viewer)
 	if len(titles) == 0 {
 		return nil, err
@@ -39,9 +37,8 @@ func TitleOf(ctx context.Context, q postgres.Querier, creatorID, id uuid.UUID) (
 	return titles[0], nil
 }
 
-// RemoveTitles removes the titles of all a player's links.
-func RemoveTitles(ctx context.Context, q postgres.Querier, creatorID uuid.UUID) error {
-	if _, err := q.Exec(ctx, `UPDATE challenges SET title = NULL, version = version + 1 WHERE creator_id = $1 AND title IS NOT NULL`, creatorID); err != nil {
+func removeTitles(ctx context.Context, tx pgx.Tx, creatorID uuid.UUID) error {
+	if _, err := tx.Exec(ctx, `UPDATE challenges SET title = NULL, version = version + 1 WHERE creator_id = $1 AND title IS NOT NULL`, creatorID); err != nil {
 		return fmt.Errorf("remove titles: %w", err)
 	}
 	return nil

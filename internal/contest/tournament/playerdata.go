@@ -30,6 +30,8 @@ func (s *Service) PlayerData() playerdata.Feature {
 		Withdraw:      s.withdraw,
 		Erase:         s.erase,
 		ApplySanction: s.applySanction,
+		Title:         s.nameOf,
+		RemoveTitles:  removeNames,
 		ProfileChanged: func(ctx context.Context, playerID uuid.UUID) error {
 			return s.execute(ctx, playerID, touch(involves, ""))
 		},

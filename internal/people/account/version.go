@@ -89,3 +89,9 @@ func (s *Service) FoldChanges(ctx context.Context) error {
 		}
 	}
 }
+
+// QueueNews adds to a batch the raising of some accounts' versions, for a change that no trigger notes.
+// playerIDs is a query for their ids.
+func QueueNews(batch *pgx.Batch, playerIDs string, args ...any) {
+	batch.Queue(`INSERT INTO account_changes (player_id) `+playerIDs, args...)
+}

@@ -163,5 +163,5 @@ func split(keys []Key) (groupIDs, playerIDs []uuid.UUID) {
 
 // QueueNews adds to a batch the raising of the version of every member's account.
 func QueueNews(batch *pgx.Batch, groupID uuid.UUID) {
-	batch.Queue(`INSERT INTO account_changes (player_id) SELECT player_id FROM memberships WHERE group_id = $1`, groupID)
+	account.QueueNews(batch, `SELECT player_id FROM memberships WHERE group_id = $1`, groupID)
 }

@@ -39,6 +39,12 @@ type Feature struct {
 	// ProfileChanged tells those who are looking at a player that its fields have changed.
 	ProfileChanged Step
 
+	// Title returns the title that a player gave to the thing with an id, even if they are banned. It returns
+	// nil if they made no such thing that the caller may see, or it has no title.
+	Title func(ctx context.Context, playerID, id uuid.UUID) (*string, error)
+	// RemoveTitles removes all of a player's titles, in the transaction that resets their name.
+	RemoveTitles func(ctx context.Context, tx pgx.Tx, playerID uuid.UUID) error
+
 	// Merge gives a guest's rows to their heir. The steps run in the order of the features.
 	Merge []MergeStep
 	// Unmerged gives the reason for each table that names players but has no step in Merge.
@@ -131,6 +137,30 @@ func (all Features) ApplySanction(ctx context.Context, playerID uuid.UUID) error
 // ProfileChanged tells every feature that a player's name or role has changed.
 func (all Features) ProfileChanged(ctx context.Context, playerID uuid.UUID) error {
 	return all.take(ctx, playerID, func(f Feature) Step { return f.ProfileChanged })
+}
+
+// Title returns the title that some feature has for an id, or nil.
+func (all Features) Title(ctx context.Context, playerID, id uuid.UUID) (*string, error) {
+	for _, feature := range all {
+		if feature.Title != nil {
+			if title, err := feature.Title(ctx, playerID, id); title != nil || err != nil {
+				return title, err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// RemoveTitles has every feature remove a player's titles.
+func (all Features) RemoveTitles(ctx context.Context, tx pgx.Tx, playerID uuid.UUID) error {
+	for _, feature := range all {
+		if feature.RemoveTitles != nil {
+			if err := feature.RemoveTitles(ctx, tx, playerID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // find never returns nil without an error, because SQL would take that for NULL.
