@@ -34,7 +34,10 @@ func (s *Service) NewCrowd(isAdmitted string) *Crowd {
 		WHERE NOT EXISTS ` + wantedAttempt + ` AND (SELECT closes_at > $4 FROM challenges WHERE id = wanted.challenge_id)
 			AND EXISTS (SELECT FROM players WHERE id = wanted.player_id AND deleted_at IS NULL FOR KEY SHARE SKIP LOCKED) AND ` + isAdmitted + `
 		ORDER BY 1, 2 ON CONFLICT DO NOTHING RETURNING game_id`}
-	c.reads, c.writes = postgres.NewBatcher(c.readBatch), postgres.NewBatcher(c.writeBatch)
+	c.reads = postgres.NewKeyedBatcher(func(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*Challenge, error) {
+		return s.Find(ctx, s.db, ids...)
+	})
+	c.writes = postgres.NewBatcher(c.writeBatch)
 	return c
 }
 
@@ -69,15 +72,6 @@ func (c *Crowd) Begin(ctx context.Context, key Key, opensAt time.Time, allowance
 		return nil, err
 	}
 	return s.engine.Game(ctx, attempts[key].GameID, allowance)
-}
-
-func (c *Crowd) readBatch(ctx context.Context, ids []uuid.UUID) ([]*Challenge, error) {
-	found, err := c.service.Find(ctx, c.service.db, ids...)
-	challenges := make([]*Challenge, len(ids))
-	for i, id := range ids {
-		challenges[i] = found[id]
-	}
-	return challenges, err
 }
 
 func (c *Crowd) writeBatch(ctx context.Context, games []*match.Game) ([]bool, error) {

@@ -62,8 +62,8 @@ func admitToHomework(ctx context.Context, tx pgx.Tx, c *Challenge, playerID uuid
 	} else if err != nil {
 		return err
 	}
-	shown, err := postgres.LookUp(ctx, tx, pgx.RowTo[bool], `SELECT `+wasShownTo("$2")+` FROM challenges c WHERE id = $1`, c.ID, playerID)
-	if err == nil && shown[0] {
+	wasShown, err := postgres.Holds(ctx, tx, `SELECT `+wasShownTo("$2")+` FROM challenges c WHERE id = $1`, c.ID, playerID)
+	if wasShown {
 		return fault.SetterCannotAttempt()
 	}
 	return err

@@ -121,8 +121,8 @@ func (s *Service) Start(ctx context.Context, id uuid.UUID, allowance *play.Allow
 		if c.isHomework() {
 			return admitToHomework(ctx, tx, c, caller.PlayerID)
 		}
-		blocked, err := postgres.LookUp(ctx, tx, pgx.RowTo[bool], `SELECT `+social.Blocks.Has("$1", "$2"), c.CreatorID, caller.PlayerID)
-		if err == nil && blocked[0] {
+		isBlocked, err := postgres.Holds(ctx, tx, social.Blocks.Has("$1", "$2"), c.CreatorID, caller.PlayerID)
+		if isBlocked {
 			return fault.CannotAttempt()
 		}
 		if err != nil {

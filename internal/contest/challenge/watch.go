@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
 	"github.com/mastermind/mastermind/internal/platform/live"
@@ -49,14 +48,7 @@ func (s *Service) newFeed(hub *live.Hub) *live.Feed[uuid.UUID, *Link] {
 }
 
 func (s *Service) versions(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int, error) {
-	versions := make(map[uuid.UUID]int, len(ids))
-	_, err := postgres.LookUp(ctx, s.db, func(row pgx.CollectableRow) (id uuid.UUID, err error) {
-		var version int
-		err = row.Scan(&id, &version)
-		versions[id] = version
-		return id, err
-	}, `
+	return postgres.LookUpMap[uuid.UUID, int](ctx, s.db, `
 		SELECT id, version + (SELECT count(*) FROM attempt_changes WHERE challenge_id = c.id) + (closes_at <= $2)::integer
 		FROM challenges c WHERE id = any($1)`, ids, s.clock.Now())
-	return versions, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/engine/match"
 	"github.com/mastermind/mastermind/internal/engine/result"
@@ -42,13 +41,7 @@ func (s *Service) source() live.Source[uuid.UUID, *Duel] {
 }
 
 func (s *Service) readVersions(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int, error) {
-	versions := make(map[uuid.UUID]int, len(ids))
-	_, err := postgres.LookUp(ctx, s.db, func(row pgx.CollectableRow) (id uuid.UUID, err error) {
-		var version int
-		err = row.Scan(&id, &version)
-		versions[id] = version
-		return id, err
-	}, `
+	versions, err := postgres.LookUpMap[uuid.UUID, int](ctx, s.db, `
 		SELECT d.id, d.version + (SELECT coalesce(sum((SELECT version FROM games WHERE id = game_id)), 0) FROM duel_sides WHERE duel_id = d.id)
 		FROM duels d WHERE d.id = any($1)`, ids)
 	if err != nil {

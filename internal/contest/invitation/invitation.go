@@ -57,7 +57,7 @@ type Service struct {
 // New returns a service. It lists no invitation to a race that is not of one of the kinds.
 func New(db *postgres.DB, now *clock.Clock, kinds []string) *Service {
 	s := &Service{db: db, clock: now, kinds: kinds}
-	s.pending, s.ofRace = postgres.NewBatcher(s.readPending), postgres.NewBatcher(s.readOfRaces)
+	s.pending, s.ofRace = postgres.NewKeyedBatcher(s.readPending), postgres.NewKeyedBatcher(s.readOfRaces)
 	return s
 }
 

@@ -80,12 +80,12 @@ func (s *Service) Pending(ctx context.Context, owner *account.Account) ([]Invita
 	return latest, err
 }
 
-func (s *Service) readPending(ctx context.Context, playerIDs []uuid.UUID) ([][]Invitation, error) {
+func (s *Service) readPending(ctx context.Context, playerIDs []uuid.UUID) (map[uuid.UUID][]Invitation, error) {
 	found, err := read(ctx, s.db, s.clock.Now(), `i.recipient_id = any($2) AND NOT i.is_hidden AND `+status+` = 'PENDING'
 		AND (SELECT `+store.HasFreeSeat("r")+` AND r.kind = any($3) FROM races r WHERE r.id = i.race_id)
 		AND `+group.MayMeet("i.recipient_id", "i.sender_id")+`
 		ORDER BY i.position DESC`, playerIDs, s.kinds)
-	return byKey(found, playerIDs, func(i Invitation) uuid.UUID { return i.Recipient.ID }), err
+	return byKey(found, func(i Invitation) uuid.UUID { return i.Recipient.ID }), err
 }
 
 // OfRace returns a race's invitations, oldest first, or nil if its viewer has no seat.
@@ -97,22 +97,17 @@ func (s *Service) OfRace(ctx context.Context, race *raceview.Race) ([]Invitation
 	return shownTo(race.ViewerID, all), err
 }
 
-func (s *Service) readOfRaces(ctx context.Context, raceIDs []uuid.UUID) ([][]Invitation, error) {
+func (s *Service) readOfRaces(ctx context.Context, raceIDs []uuid.UUID) (map[uuid.UUID][]Invitation, error) {
 	found, err := read(ctx, s.db, s.clock.Now(), `i.race_id = any($2) ORDER BY i.position`, raceIDs)
-	return byKey(found, raceIDs, func(i Invitation) uuid.UUID { return i.RaceID }), err
+	return byKey(found, func(i Invitation) uuid.UUID { return i.RaceID }), err
 }
 
-// byKey returns the invitations of each key, in the keys' order.
-func byKey(all []Invitation, keys []uuid.UUID, keyOf func(Invitation) uuid.UUID) [][]Invitation {
+func byKey(all []Invitation, keyOf func(Invitation) uuid.UUID) map[uuid.UUID][]Invitation {
 	ofKey := map[uuid.UUID][]Invitation{}
 	for _, i := range all {
 		ofKey[keyOf(i)] = append(ofKey[keyOf(i)], i)
 	}
-	groups := make([][]Invitation, len(keys))
-	for n, key := range keys {
-		groups[n] = ofKey[key]
-	}
-	return groups
+	return ofKey
 }
 
 // Find returns an invitation as a player sees it, or nil if there is none or it is hidden

@@ -130,7 +130,7 @@ func (s *Service) step(ctx context.Context, tx pgx.Tx, t *Tournament, now time.T
 	case opened != nil && isDue:
 		return closeRound(ctx, tx, t, opened, now)
 	case opened != nil:
-		if isOver, err := holds(ctx, tx, `(SELECT `+isDone("$2")+` FROM tournaments t WHERE id = $1)`, t.ID, now); !isOver {
+		if isOver, err := postgres.Holds(ctx, tx, `(SELECT `+isDone("$2")+` FROM tournaments t WHERE id = $1)`, t.ID, now); !isOver {
 			return false, err
 		}
 		return true, s.cutShort(ctx, tx, t, opened)
@@ -165,7 +165,7 @@ func (s *Service) openPlanned(ctx context.Context, tx pgx.Tx, t *Tournament, r *
 // closeRound closes a round whose time is up, once its games have ended.
 func closeRound(ctx context.Context, tx pgx.Tx, t *Tournament, r *Round, now time.Time) (bool, error) {
 	if now.Sub(*r.closesAt) < stragglerWait {
-		if isInPlay, err := holds(ctx, tx, challenge.IsInPlay("$1"), r.ChallengeID); isInPlay || err != nil {
+		if isInPlay, err := postgres.Holds(ctx, tx, challenge.IsInPlay("$1"), r.ChallengeID); isInPlay || err != nil {
 			return false, err
 		}
 	}
@@ -177,15 +177,9 @@ func closeRound(ctx context.Context, tx pgx.Tx, t *Tournament, r *Round, now tim
 	isSpoiled := r.lostTooMuch(lost)
 	// Without an outage, an interruption is a failure of one game's rules, which costs only its player.
 	if lost > 0 && !isSpoiled {
-		isSpoiled, err = holds(ctx, tx, `EXISTS (
+		isSpoiled, err = postgres.Holds(ctx, tx, `EXISTS (
 			SELECT FROM entrants e WHERE tournament_id = $1 AND state = 'IN' AND `+challenge.WasInterrupted("e.player_id", "$2")+`)`, t.ID, r.ChallengeID)
 	}
 	t.close(r, isSpoiled, now)
 	return true, err
-}
-
-// holds evaluates an SQL condition.
-func holds(ctx context.Context, q postgres.Querier, condition string, args ...any) (bool, error) {
-	found, err := postgres.LookUp(ctx, q, pgx.RowTo[bool], `SELECT (`+condition+`) IS TRUE`, args...)
-	return err == nil && found[0], err
 }

@@ -42,8 +42,9 @@ type Service struct {
 	accounts   *account.Service
 	groups     *group.Service
 
-	feed    *live.Feed[uuid.UUID, *Tournament]
-	crowd   *challenge.Crowd
+	feed  *live.Feed[uuid.UUID, *Tournament]
+	crowd *challenge.Crowd
+	// reads lets a crowd that asks for one tournament share a reading of it.
 	reads   *postgres.Batcher[uuid.UUID, *Tournament]
 	dealers *postgres.Batcher[[]uuid.UUID, map[uuid.UUID]*Tournament]
 	members *postgres.Batcher[group.Key, bool]
@@ -56,7 +57,7 @@ type Service struct {
 func New(c Config) *Service {
 	s := &Service{db: c.DB, clock: c.Clock, engine: c.Engine, kinds: c.Kinds, challenges: c.Challenges, presence: c.Presence}
 	s.feed, s.crowd = s.newFeed(c.Hub), c.Challenges.NewCrowd(mayPlay)
-	s.reads, s.dealers, s.members = postgres.NewBatcher(s.readBatch), postgres.NewBatcher(s.readDealers), postgres.NewBatcher(s.areMembers)
+	s.reads, s.dealers, s.members = postgres.NewKeyedBatcher(s.readAll), postgres.NewBatcher(s.readDealers), postgres.NewBatcher(s.areMembers)
 	s.rosters, _ = lru.New[uuid.UUID, *roster](cachedRosters) // Fails only for a size below 1.
 	return s
 }

@@ -89,14 +89,9 @@ func (s *Service) scan(row pgx.CollectableRow) (*Tournament, error) {
 	return t, nil
 }
 
-// readBatch lets a crowd that asks for one tournament share a reading of it.
-func (s *Service) readBatch(ctx context.Context, ids []uuid.UUID) ([]*Tournament, error) {
-	found, err := s.read(ctx, s.db, ids...)
-	tournaments := make([]*Tournament, len(ids))
-	for i, id := range ids {
-		tournaments[i] = found[id]
-	}
-	return tournaments, err
+// readAll is read outside any transaction.
+func (s *Service) readAll(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*Tournament, error) {
+	return s.read(ctx, s.db, ids...)
 }
 
 // lock locks and reads a tournament. It returns nil if there is none.

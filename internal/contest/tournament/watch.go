@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/live"
@@ -40,10 +39,8 @@ func (t *Tournament) EventID() live.EventID { return t.eventID }
 // arrivals, and so paces them to one update a second.
 func (s *Service) newFeed(hub *live.Hub) *live.Feed[uuid.UUID, *Tournament] {
 	return live.NewFeed(hub, live.Source[uuid.UUID, *Tournament]{
-		Name: "tournament",
-		Read: func(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*Tournament, error) {
-			return s.read(ctx, s.db, ids...)
-		},
+		Name:         "tournament",
+		Read:         s.readAll,
 		First:        s.first,
 		IsFirstQuiet: true,
 		Version:      func(t *Tournament) int { return t.Version },
@@ -61,12 +58,5 @@ func (s *Service) first(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*To
 }
 
 func (s *Service) versions(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int, error) {
-	versions := make(map[uuid.UUID]int, len(ids))
-	_, err := postgres.LookUp(ctx, s.db, func(row pgx.CollectableRow) (id uuid.UUID, err error) {
-		var stored int
-		err = row.Scan(&id, &stored)
-		versions[id] = stored
-		return id, err
-	}, `SELECT id, `+version+` FROM tournaments t WHERE id = any($1)`, ids)
-	return versions, err
+	return postgres.LookUpMap[uuid.UUID, int](ctx, s.db, `SELECT id, `+version+` FROM tournaments t WHERE id = any($1)`, ids)
 }

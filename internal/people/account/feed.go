@@ -41,12 +41,13 @@ type Feed struct {
 // NewFeed returns a feed. Its subscribers hear of changes only while Run runs.
 func NewFeed(db *postgres.DB, hub *live.Hub, logger *slog.Logger) *Feed {
 	s := &Feed{db: db, logger: logger}
-	s.firsts = postgres.NewBatcher(s.readInOrder)
+	read := func(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*Account, error) {
+		return Accounts(ctx, db, ids)
+	}
+	s.firsts = postgres.NewKeyedBatcher(read)
 	s.feed = live.NewFeed(hub, live.Source[uuid.UUID, *Account]{
-		Name: "account",
-		Read: func(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*Account, error) {
-			return Accounts(ctx, db, ids)
-		},
+		Name:         "account",
+		Read:         read,
 		First:        s.readFirst,
 		Version:      func(a *Account) int { return a.KnownVersion },
 		Versions:     s.readVersions,
@@ -83,15 +84,6 @@ func (s *Feed) readFirst(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*A
 		}
 	}
 	return found, nil
-}
-
-func (s *Feed) readInOrder(ctx context.Context, ids []uuid.UUID) ([]*Account, error) {
-	found, err := Accounts(ctx, s.db, ids)
-	accounts := make([]*Account, len(ids))
-	for i, id := range ids {
-		accounts[i] = found[id]
-	}
-	return accounts, err
 }
 
 func (s *Feed) readVersions(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int, error) {

@@ -71,7 +71,7 @@ type Service struct {
 // New returns a service, which needs Connect before it is used.
 func New(c Config) *Service {
 	s := &Service{db: c.DB, clock: c.Clock, logger: c.Logger}
-	s.departures, s.roles, s.ofPlayer = s.newFeed(c.Hub), postgres.NewBatcher(s.readRoles), postgres.NewBatcher(s.readGroupsOf)
+	s.departures, s.roles, s.ofPlayer = s.newFeed(c.Hub), postgres.NewBatcher(s.readRoles), postgres.NewKeyedBatcher(s.readGroupsOf)
 	return s
 }
 

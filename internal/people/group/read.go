@@ -140,17 +140,13 @@ func (s *Service) Of(ctx context.Context, owner *account.Account) ([]Group, erro
 	return s.ofPlayer.Do(ctx, owner.ID)
 }
 
-func (s *Service) readGroupsOf(ctx context.Context, playerIDs []uuid.UUID) ([][]Group, error) {
+func (s *Service) readGroupsOf(ctx context.Context, playerIDs []uuid.UUID) (map[uuid.UUID][]Group, error) {
 	groups, err := readGroups(ctx, s.db, `memberships m`+withGroup+` WHERE m.player_id = any($1) ORDER BY m.joined_at DESC, m.group_id DESC`, playerIDs)
 	byPlayer := map[uuid.UUID][]Group{}
 	for _, g := range groups {
 		byPlayer[g.Me.Player.ID] = append(byPlayer[g.Me.Player.ID], g)
 	}
-	inOrder := make([][]Group, len(playerIDs))
-	for i, id := range playerIDs {
-		inOrder[i] = byPlayer[id]
-	}
-	return inOrder, err
+	return byPlayer, err
 }
 
 // MemberPage is the schema's GroupMemberConnection.

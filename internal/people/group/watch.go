@@ -90,16 +90,8 @@ func (s *Service) newFeed(hub *live.Hub) *live.Feed[uuid.UUID, int] {
 
 // readDepartures gives a group that does not exist the highest count, so that its watchers hear of its deletion.
 func (s *Service) readDepartures(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]int, error) {
-	counts := make(map[uuid.UUID]int, len(ids))
-	for _, id := range ids {
-		counts[id] = math.MaxInt
-	}
-	_, err := postgres.LookUp(ctx, s.db, func(row pgx.CollectableRow) (id uuid.UUID, err error) {
-		var count int
-		err = row.Scan(&id, &count)
-		counts[id] = count
-		return id, err
-	}, `SELECT id, departures FROM groups WHERE id = any($1)`, ids)
+	counts, err := postgres.LookUpMap[uuid.UUID, int](ctx, s.db,
+		`SELECT wanted.id, coalesce((SELECT departures FROM groups WHERE id = wanted.id), $2::bigint) FROM unnest($1::uuid[]) wanted (id)`, ids, math.MaxInt)
 	if err != nil {
 		return nil, fmt.Errorf("read groups' departures: %w", err)
 	}

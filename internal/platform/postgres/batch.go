@@ -49,6 +49,18 @@ func NewBatcher[In, Out any](run func(context.Context, []In) ([]Out, error)) *Ba
 	return &Batcher[In, Out]{run: run}
 }
 
+// NewKeyedBatcher is NewBatcher for a read that answers with a map. A key that it leaves out gets the zero value.
+func NewKeyedBatcher[K comparable, V any](read func(context.Context, []K) (map[K]V, error)) *Batcher[K, V] {
+	return NewBatcher(func(ctx context.Context, keys []K) ([]V, error) {
+		found, err := read(ctx, keys)
+		values := make([]V, len(keys))
+		for i, key := range keys {
+			values[i] = found[key]
+		}
+		return values, err
+	})
+}
+
 // Do puts in into the next batch and returns its output. If ctx ends first, the
 // work may still take place.
 func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
