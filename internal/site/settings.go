@@ -17,8 +17,8 @@ const (
 	ChatOff        ChatMode = "OFF"
 )
 
-// DefaultName is the name of a site whose operator has chosen none.
-const DefaultName = "Mastermind"
+// defaultName is the name of a site whose operator has chosen none.
+const defaultName = "Mastermind"
 
 // Settings is what an operator chooses. The zero value of each is its default.
 type Settings struct {
@@ -39,7 +39,7 @@ type Settings struct {
 
 // WithDefaults fills in what was left out, for a server that has these games.
 func (s Settings) WithDefaults(games []*game.Definition) Settings {
-	s.Name, s.Chat = cmp.Or(s.Name, DefaultName), cmp.Or(s.Chat, ChatEverywhere)
+	s.Name, s.Chat = cmp.Or(s.Name, defaultName), cmp.Or(s.Chat, ChatEverywhere)
 	s.IsMembersOnly = s.IsMembersOnly || s.SignUpCode != ""
 	if len(s.Games) == 0 {
 		for _, definition := range games {

@@ -51,25 +51,20 @@ type serveCmd struct {
 	natsFlags
 
 	added node.Added
-	zone  *time.Location
+	// config is what the flags say, once Validate has passed.
+	config node.Config
 }
 
 // Validate is called by kong, before anything starts.
 func (c *serveCmd) Validate() (err error) {
-	if err := c.configure(&node.Config{Added: c.added}); err != nil {
-		return err
-	}
-	if err := c.configureIdentity(new(node.Config)); err != nil {
-		return err
-	}
-	if err := c.configureWebhook(new(node.Config)); err != nil {
-		return err
-	}
-	if err := c.configureNATS(new(node.Config)); err != nil {
-		return err
+	c.config = c.settings()
+	for _, configure := range []func(*node.Config) error{c.configure, c.configureIdentity, c.configureWebhook, c.configureNATS} {
+		if err := configure(&c.config); err != nil {
+			return err
+		}
 	}
 	if strings.TrimSpace(c.TimeZone) != "" {
-		if c.zone, err = calendar.ParseZone(c.TimeZone); err != nil {
+		if c.config.Site.TimeZone, err = calendar.ParseZone(c.TimeZone); err != nil {
 			return fmt.Errorf("--time-zone: %w", err)
 		}
 	}
@@ -110,21 +105,8 @@ func (c *serveCmd) Run(ctx context.Context, out *console) error {
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	db.RegisterMetrics(metrics)
-	config := c.settings()
-	config.Site.TimeZone = c.zone
+	config := c.config
 	config.Server.Limits.Connections = fitConnections(c.MaxConnections, openFileLimit(), out.Logger)
-	if err := c.configure(&config); err != nil {
-		return err
-	}
-	if err := c.configureIdentity(&config); err != nil {
-		return err
-	}
-	if err := c.configureWebhook(&config); err != nil {
-		return err
-	}
-	if err := c.configureNATS(&config); err != nil {
-		return err
-	}
 	traces, flushTraces := tracing.Start(ctx, out.Logger)
 	defer flushTraces()
 	config.Server.Traces = traces

@@ -124,6 +124,6 @@ func (s *Service) Chores() []chore.Chore {
 	return []chore.Chore{
 		{Name: "read ended sessions", Every: revocationInterval, Do: s.readRevocations},
 		{Name: "clean up accounts", Every: cleanUpInterval, IsShared: true, Do: s.CleanUp},
-		{Name: "fold changes of accounts", Every: ChangeLifetime, IsShared: true, Do: s.FoldChanges},
+		{Name: "fold changes of accounts", Every: changeLifetime, IsShared: true, Do: s.FoldChanges},
 	}
 }

@@ -19,7 +19,7 @@ const (
 	changesInterval = 200 * time.Millisecond
 	changesTimeout  = 5 * time.Second
 	// compareInterval is how often all watched versions are compared. That finds a change
-	// which the frequent reads missed, such as one by a transaction longer than ChangeLifetime.
+	// which the frequent reads missed, such as one by a transaction longer than changeLifetime.
 	compareInterval = time.Minute
 	// minGap spaces out an account's updates, so that others cannot flood a player with them.
 	minGap = 250 * time.Millisecond
@@ -111,7 +111,7 @@ func (s *Feed) Run(ctx context.Context) {
 			seen = nil
 			continue
 		}
-		if seen == nil || time.Since(seenAt) > ChangeLifetime/2 {
+		if seen == nil || time.Since(seenAt) > changeLifetime/2 {
 			s.feed.Resync()
 		}
 		for _, id := range news.PlayerIDs {

@@ -12,8 +12,8 @@ import (
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
-// ChangeLifetime is how long a row stays in account_changes, at least.
-const ChangeLifetime = time.Minute
+// changeLifetime is how long a row stays in account_changes, at least.
+const changeLifetime = time.Minute
 
 const foldBatch = 10_000
 
@@ -80,7 +80,7 @@ func (s *Service) FoldChanges(ctx context.Context) error {
 				SELECT player_id, count(*) FROM gone GROUP BY 1
 				HAVING (SELECT true FROM players WHERE id = gone.player_id) ORDER BY 1
 				ON CONFLICT (player_id) DO UPDATE SET folded_changes = v.folded_changes + excluded.folded_changes
-			) SELECT count(*) FROM gone`, ChangeLifetime, foldBatch).Scan(&folded)
+			) SELECT count(*) FROM gone`, changeLifetime, foldBatch).Scan(&folded)
 		if err != nil {
 			return fmt.Errorf("fold changes of accounts: %w", err)
 		}

@@ -68,7 +68,7 @@ func (s *Service) leaderOf(ctx context.Context, groupID uuid.UUID) (uuid.UUID, e
 	if err != nil {
 		return uuid.Nil, err
 	}
-	role, err := RoleOf(ctx, s.db, groupID, caller.PlayerID)
+	role, err := roleOf(ctx, s.db, groupID, caller.PlayerID)
 	if err != nil {
 		return uuid.Nil, err
 	}

@@ -83,7 +83,7 @@ func (s *Service) Connect(accounts *account.Service, eraser *erase.Service, depe
 // Chores returns the work that a server must repeat.
 func (s *Service) Chores() []chore.Chore {
 	return []chore.Chore{
-		{Name: "delete closed accounts", Every: 10 * time.Second, IsShared: true, IsNeeded: s.hasClosed, Do: s.DeleteClosed},
+		{Name: "delete closed accounts", Every: 10 * time.Second, IsShared: true, IsNeeded: s.hasClosed, Do: s.deleteClosed},
 		{Name: "forget old enrolments", Every: retryWindow, IsShared: true, Do: s.forgetEnrolments},
 	}
 }

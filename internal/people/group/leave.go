@@ -57,7 +57,7 @@ func (c *change) dismiss(ctx context.Context, groupID, playerID uuid.UUID, fate 
 	if err := c.lockAs(ctx, groupID, Leader); err != nil {
 		return err
 	}
-	if role, err := RoleOf(ctx, c, groupID, playerID); role == Stranger {
+	if role, err := roleOf(ctx, c, groupID, playerID); role == Stranger {
 		return err
 	}
 	// Someone who joined by the code could otherwise come back with it, if need be as a new guest.
@@ -144,8 +144,8 @@ func (s *Service) hasClosed(ctx context.Context) (bool, error) {
 	return len(ids) > 0, err
 }
 
-// DeleteClosed deletes the closed accounts that their leader's call did not get to.
-func (s *Service) DeleteClosed(ctx context.Context) error {
+// deleteClosed deletes the closed accounts that their leader's call did not get to.
+func (s *Service) deleteClosed(ctx context.Context) error {
 	ids, err := s.closedAccounts(ctx)
 	for i := 0; i < len(ids) && ctx.Err() == nil; i++ {
 		err = errors.Join(err, s.deleteAccount(ctx, ids[i]))

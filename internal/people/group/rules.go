@@ -92,8 +92,8 @@ func CheckMeeting(ctx context.Context, q postgres.Querier, callerID uuid.UUID, o
 	return fault.UnknownPlayer().At("playerId")
 }
 
-// RoleOf returns a player's role in a group.
-func RoleOf(ctx context.Context, q postgres.Querier, groupID, playerID uuid.UUID) (role Role, err error) {
+// roleOf returns a player's role in a group.
+func roleOf(ctx context.Context, q postgres.Querier, groupID, playerID uuid.UUID) (role Role, err error) {
 	if err := q.QueryRow(ctx, `SELECT `+roleIn("$1", "$2"), groupID, playerID).Scan(&role); err != nil {
 		return Stranger, fmt.Errorf("read a role in a group: %w", err)
 	}
