@@ -21,10 +21,10 @@ func appendResults(writes *pgx.Batch, ended result.Batch) error {
 	add := func(id uuid.UUID, isRace, isProjected bool) {
 		ids, areRaces, areProjected = append(ids, id), append(areRaces, isRace), append(areProjected, isProjected)
 	}
-	for _, g := range ended.Games {
+	for _, g := range slices.Concat(ended.Games, ended.Attempts) {
 		add(g.GameID, false, true)
 	}
-	for _, g := range slices.Concat(ended.Attempts, ended.Interrupted) {
+	for _, g := range ended.Interrupted {
 		add(g.GameID, false, false)
 	}
 	if ended.Race != nil {

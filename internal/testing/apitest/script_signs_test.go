@@ -45,8 +45,12 @@ func solveBySuggestions(app *App, player *Client, start Vars, games int) (ids []
 
 // winSteadily wins five games, each with seven guesses that are three seconds apart. It returns the last.
 func winSteadily(app *App, player *Client, start Vars) (id string) {
+	return playSteadily(app, player, func() string { return player.Do(StartMastermind, start).String("id") })
+}
+
+func playSteadily(app *App, player *Client, start func() (gameID string)) (id string) {
 	for range 5 {
-		id = player.Do(StartMastermind, start).String("id")
+		id = start()
 		for range 6 {
 			app.Miss(player, id)
 			app.Clock.Advance(3 * time.Second)
@@ -105,6 +109,15 @@ func TestAnEvenRhythmIsReportedOnceUnlessItIsPracticeOrFairPlayIsOff(t *testing.
 	winSteadily(off, off.Guest("Script"), nil)
 	checkPlay(off)
 	reportsOf(newModerator(off, off.Node)).Want(Is{"*.id": []string{}})
+}
+
+func TestAScriptThatPlaysOnlyChallengesIsReported(t *testing.T) {
+	t.Parallel()
+	app := newCheckedApp(t, moderation.FairPlayReport)
+	mod, script, setter := newModerator(app, app.Node), app.Guest("Script"), app.Guest("Setter")
+	last := playSteadily(app, script, func() string { return attemptAt(script, challengeFrom(setter, Vars{"kind": "MASTERMIND"})) })
+	checkPlay(app)
+	reportsOf(mod).Want(Is{"*.subject.player.id": []string{script.ID}, "0.game.id": last})
 }
 
 func TestClicksThatASlowNetworkPacesAreNotReported(t *testing.T) {
