@@ -64,6 +64,23 @@ func TestLosingEveryConnectionFailsAtMostOneCall(t *testing.T) {
 	}
 }
 
+func TestACallerWhoGivesUpOnAShortStatementCostsNoConnection(t *testing.T) {
+	t.Parallel()
+	db := pgtest.Open(t, pgtest.EmptyURL(t))
+	// On a busy machine, even this statement may sometimes be too long.
+	pgtest.Eventually(t, "a connection outlives its cancelled statement", func() bool {
+		conn, err := db.Acquire(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Release()
+		ctx, cancel := context.WithCancel(t.Context())
+		result := conn.Conn().PgConn().Exec(ctx, `SELECT pg_sleep(0.03)`)
+		cancel()
+		return result.Close() == nil && !conn.Conn().IsClosed()
+	})
+}
+
 func TestOnlyAnAbsentDatabaseIsUnreachable(t *testing.T) {
 	t.Parallel()
 	db := pgtest.Open(t, pgtest.EmptyURL(t))

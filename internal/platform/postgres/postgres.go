@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -23,6 +24,10 @@ const (
 	DefaultPoolSize = 16
 	DefaultTimeout  = 5 * time.Second
 )
+
+// cancelDelay is how long a statement may go on after its caller has given up. Cutting one short
+// closes its connection, and the next has to prepare and plan every statement again.
+const cancelDelay = 100 * time.Millisecond
 
 // Options adjusts Open. The zero value is ready to use.
 type Options struct {
@@ -103,6 +108,9 @@ func Open(ctx context.Context, url string, options Options) (*DB, error) {
 	// Behind a pooler, a connection may receive notifications that were meant for another
 	// client. Without a handler, pgx would store them all.
 	config.ConnConfig.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+	config.ConnConfig.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.DeadlineContextWatcherHandler{Conn: conn.Conn(), DeadlineDelay: cancelDelay}
+	}
 	config.ShouldPing = db.guard.shouldPing
 	config.PingTimeout = timeout / 2
 	config.MaxConns = int32(cmp.Or(options.PoolSize, DefaultPoolSize))
