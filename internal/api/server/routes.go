@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/formatter"
@@ -33,11 +34,14 @@ func (s *Server) routes() http.Handler {
 }
 
 func (s *Server) schemaFile() http.Handler {
-	var text bytes.Buffer
-	formatter.NewFormatter(&text, formatter.WithIndent("  ")).FormatSchema(s.config.Schema.Schema())
+	text := sync.OnceValue(func() []byte {
+		var text bytes.Buffer
+		formatter.NewFormatter(&text, formatter.WithIndent("  ")).FormatSchema(s.config.Schema.Schema())
+		return text.Bytes()
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(text.Bytes()))
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(text()))
 	})
 }
 
