@@ -249,6 +249,7 @@ func rootsToPlay(root *ast.Definition) (fields []*ast.FieldDefinition) {
 }
 
 func TestTheCrawlFollowsEveryLinkAndFailsWhereItCannot(t *testing.T) {
+	t.Parallel()
 	w := &stakeout{driver: drivers[0], players: []*Client{{}}, viewers: []*Client{{}, {}}, race: Race{ID: "race", Games: []string{"game"}}}
 	w.challenge.id, w.challenge.groupID, w.duelID, w.tournamentID = "challenge", "group", "duel", "tournament"
 	arguments := w.arguments()

@@ -104,8 +104,11 @@ func (w *stakeout) arguments() map[string]string {
 	return arguments
 }
 
-// look inspects a stage.
-func (w *stakeout) look(stage string) {
+// Parts of the names of some routes, for a stage that cannot change what they lead to.
+const dailyRoutes, boardRoutes, raceRoutes = "dail", "leaderboard", "race"
+
+// look inspects a stage, apart from the routes with some words in their names. Another stage must take those.
+func (w *stakeout) look(stage string, apartFrom ...string) {
 	w.stage = stage
 	telltales := w.telltales()
 	if len(w.race.Games) > 0 { // This report leads the moderator to the game.
@@ -125,7 +128,8 @@ func (w *stakeout) look(stage string) {
 		w.t.Fatal(err)
 	}
 	for _, r := range routes {
-		if w.challenge.id != "" && isBesideChallenges(r) || w.isBesideDuel(r) || w.isBesideRound(r) {
+		isLeftOut := slices.ContainsFunc(apartFrom, func(word string) bool { return strings.Contains(strings.ToLower(r.name), word) })
+		if isLeftOut || w.challenge.id != "" && isBesideChallenges(r) || w.isBesideDuel(r) || w.isBesideRound(r) {
 			continue
 		}
 		if r.name == "server.events" {
@@ -332,33 +336,33 @@ func TestEveryGameKeepsARacesSecretsFromEveryViewerUntilDisclosure(t *testing.T)
 		w.earlierRows, w.race = earlierRows, app.Lobby(d.raceInput(), ada, bob, cyd)
 		invitee := app.Guest("Invitee")
 		invite(ada, w.race, invitee)
-		w.viewers = append(w.viewers, invitee)
-		w.look("in the lobby")
+		w.viewers[2] = invitee // Cyd sees what Bob sees, until she resigns.
+		w.look("in the lobby", dailyRoutes, boardRoutes)
 
 		countdown := ada.Do(StartRace, Vars{"id": w.race.ID})
 		w.race.Games = countdown.Strings("entries.*.game.id")
-		w.look("in the countdown")
+		w.look("in the countdown", dailyRoutes, boardRoutes)
 
 		runClockTo(app, countdown.Time("startsAt"))
 		w.roundsBegun = 1
 		for seat := range w.players {
 			w.playOn(seat)
 		}
-		w.look("in mid-race")
+		w.look("in mid-race", dailyRoutes, boardRoutes)
 
 		cyd.Do(Resign, Vars{"id": w.race.Games[2]})
 		d.last(app, ada, w.race.Games[0]).send(ada)
-		w.solver = ada
-		w.look("with one player done and one resigned")
+		w.solver, w.viewers = ada, append(w.viewers, cyd)
+		w.look("with one player done and one resigned", dailyRoutes)
 
 		if d.name == "Boggle" {
 			app.Clock.Advance(180 * time.Second)
-			w.look("in a break")
+			w.look("in a break", dailyRoutes, boardRoutes)
 			app.Clock.Advance(20 * time.Second)
 			w.roundsBegun = 2
 			w.playOn(0)
 			ada.Do(Resign, Vars{"id": w.race.Games[0]})
-			w.look("in the second round")
+			w.look("in the second round", dailyRoutes, boardRoutes)
 		}
 		if d.name == typist.name { // Scoring does not end that game.
 			ada.Do(Resign, Vars{"id": w.race.Games[0]})
@@ -387,12 +391,12 @@ func TestEveryGameKeepsAnAwayPlayersSecretsUntilTheRaceEnds(t *testing.T) {
 		w.playOn(1)
 		ada.Do(Resign, Vars{"id": w.race.Games[0]})
 		goAway(app, w.race.ID, bob)
-		w.look("with the last player away")
+		w.look("with the last player away", dailyRoutes, boardRoutes)
 
 		app.Clock.Advance(30 * time.Second)
 		awaitStoredRace(app, w.race.ID, "FINISHED")
 		w.isDisclosed = true
-		w.look("after the forfeit")
+		w.look("after the forfeit", dailyRoutes)
 		w.finish()
 	})
 }
@@ -403,7 +407,7 @@ func TestEveryGameKeepsASoloGamesSecretsUntilItEnds(t *testing.T) {
 		w := newStakeout(t, app, d, ada)
 		w.race.Games, w.roundsBegun = []string{d.start(ada)}, 1
 		w.playOn(0)
-		w.look("in play")
+		w.look("in play", dailyRoutes, raceRoutes)
 
 		ada.Do(Resign, Vars{"id": w.race.Games[0]})
 		w.isDisclosed = true
@@ -421,7 +425,7 @@ func TestEveryGameKeepsADailysPuzzleFromOthersUntilItEnds(t *testing.T) {
 		}
 		w.race.Games, w.roundsBegun, w.isDaily = []string{d.startDaily(ada), d.startDaily(bob)}, 1, true
 		w.playOn(0)
-		w.look("in play")
+		w.look("in play", boardRoutes, raceRoutes)
 
 		w.solver = ada
 		// Bob goes first, since what is pushed at the end of Ada's game also shows his.
@@ -432,13 +436,13 @@ func TestEveryGameKeepsADailysPuzzleFromOthersUntilItEnds(t *testing.T) {
 
 		endsAt := d.daily(ada, nil).Time("endsAt")
 		runClockTo(app, endsAt.Add(-time.Millisecond))
-		w.look("at the last instant")
+		w.look("at the last instant", boardRoutes, raceRoutes)
 		version := bob.Do(GetGame, Vars{"id": w.race.Games[0]}).Int("version")
 
 		runClockTo(app, endsAt)
 		w.isDisclosed = true
 		bob.Do(GetGame, Vars{"id": w.race.Games[0]}).Want(Is{"isDisclosed": true, "version": version + 1})
-		w.look("after the daily has ended")
+		w.look("after the daily has ended", raceRoutes)
 		w.finish()
 		// Nobody can practise the puzzle before it is disclosed, as each look has checked.
 		w.wantMet("daily.myPractice", "dailies.myPractice", "me.races", "me.bestGame", "accountUpdated.bestGame", "player.races", "playerByUsername.races", "node.races", "openRaces",
