@@ -70,7 +70,8 @@ func New(t testing.TB, options ...Option) *App {
 	return newApp(t, borrowed.URL, borrowed.Pool, options)
 }
 
-// NewWithFullPools is New for a test of locks or crowds, whose nodes need pools of the default size.
+// NewWithFullPools is New on a database that is made for this test. It is for a test of locks or crowds,
+// whose nodes need pools of the default size, and for one that changes the catalog or adds thousands of rows.
 func NewWithFullPools(t testing.TB, options ...Option) *App {
 	t.Helper()
 	return NewOn(t, pgtest.URL(t), options...)

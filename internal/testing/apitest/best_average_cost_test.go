@@ -17,7 +17,7 @@ import (
 func TestFindingAGamesAverageReadsOnlyTheGamesBesideIt(t *testing.T) {
 	t.Parallel()
 	const fewRows = 30
-	app := New(t)
+	app := NewWithFullPools(t)
 	ada := app.Guest("Ada")
 	id := uuid.MustParse(winAfter(app, ada, nil, time.Second, 0))
 	mustExec(app, `

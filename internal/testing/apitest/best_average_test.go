@@ -182,7 +182,7 @@ func TestEveryKindThatIsNotRankedByScoreHasBestAverages(t *testing.T) {
 
 func TestAnAverageReadsNoFurtherBackThanAThousandGames(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	for between, want := range map[int]any{995: 10_000, 996: nil} {
 		ada := app.Guest("Ada")
 		playSeries(app, ada, 10, 10, 10, 10)

@@ -18,7 +18,7 @@ func TestGamesThatCannotBeReadStopNoDeadlineAndNoList(t *testing.T) {
 	for name, damage := range unreadableGames {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			app := New(t)
+			app := NewWithFullPools(t)
 			ada, bob := app.Guest("Ada"), app.Guest("Bob")
 			ada.Do(StartMastermind, nil)
 			mustExec(app, `INSERT INTO games SELECT copy.* FROM games, generate_series(1, 600) n,

@@ -113,7 +113,7 @@ func TestADeletionCutShortIsFinishedByAnyNode(t *testing.T) {
 
 func TestWhatLandsAfterADeletionIsRemovedToo(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	guest := app.Guest("Guest")
 	say(guest, siteRoom, "Hello")
 	game := guest.Do(StartMastermind, nil).String("id")

@@ -25,7 +25,7 @@ func exportOf(c *Client) (data Value, raw string) {
 
 func TestEveryTableThatNamesPlayersIsExported(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	unexported := func() []string {
 		rows, _ := app.DB.Query(t.Context(), `
 			SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = 'players'::regclass

@@ -104,7 +104,7 @@ func TestEveryGameUnlistsAScriptInTheTransactionOfItsResult(t *testing.T) {
 	for _, d := range drivers {
 		t.Run(d.name, func(t *testing.T) {
 			t.Parallel()
-			app := New(t, withFairPlay(moderation.FairPlayUnlist))
+			app := NewWithFullPools(t, withFairPlay(moderation.FairPlayUnlist))
 			mod, champion, script := newModerator(app, app.Node), app.Guest("Champion"), app.Guest("Script")
 			soloAt(app, d, champion, recordPace)
 			// Even an entry that was taken back at once would fail its game's end.

@@ -56,7 +56,7 @@ func TestANodeAnswersFromWhatIsStoredAndNotFromItsCache(t *testing.T) {
 // A failover to a standby that lagged gives the same version to another change.
 func TestACachedGameOverwritesNoOtherHistoryOfTheSameVersion(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	player := app.Guest("Player")
 	forgetful := player.On(app.AddNode(deaf(t, app)))
 	id := player.Do(StartMastermind, Vars{"rules": Vars{"codeLength": 8}}).String("id")

@@ -23,7 +23,7 @@ import (
 func TestAListReadsNeitherThePlayersOtherRowsNorOthersOverdueOnes(t *testing.T) {
 	t.Parallel()
 	const many, fewRows = 500, 30
-	app := New(t)
+	app := NewWithFullPools(t)
 	ada, bob := app.Guest("Ada"), app.Guest("Bob")
 	overdue, overdueLobby := breaker.start(bob), app.Lobby(nil, bob)
 	app.Clock.Advance(23 * time.Hour)

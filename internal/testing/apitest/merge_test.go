@@ -62,7 +62,7 @@ func wantNothingLeftOf(app *App, guest *Client) {
 
 func TestEveryTableThatNamesPlayersIsMerged(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	unmerged := func() []string {
 		rows, _ := app.DB.Query(t.Context(), `
 			SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = 'players'::regclass

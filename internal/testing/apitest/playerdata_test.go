@@ -13,7 +13,7 @@ import (
 // that nobody answers for would fail the clean-up of guests.
 func TestEveryTableHasOneOwnerWhoAnswersForItsPlayers(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	if faults := ownershipFaults(t, app); len(faults) > 0 {
 		t.Errorf("mend the PlayerData of the owning packages: %v", faults)
 	}

@@ -81,7 +81,7 @@ func TestARecountWaitsForALockedPlayer(t *testing.T) {
 
 func TestARecountKeepsFewLongHistoriesInMemoryAtOnce(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	for _, name := range []string{"Ada", "Bob"} {
 		// Practice games count towards the limit, and cost nothing to replay.
 		id := app.Guest(name).Do(StartMastermind, Vars{"isPractice": true}).String("id")

@@ -187,7 +187,7 @@ func TestARecountLeavesAlonePlayersWhoseGamesItCannotRead(t *testing.T) {
 
 func TestARecountReadsAHistoryOfManyPages(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	ada := app.Guest("Ada")
 	winAfter(app, ada, nil, time.Second, 0)
 	mustExec(app, `

@@ -63,7 +63,7 @@ func TestAPlayerCanStayOffEveryBoardAndComeBackWithAllTheyEarned(t *testing.T) {
 
 func TestAChoreFinishesAChoiceToLeaveTheBoardsThatANodeDidNot(t *testing.T) {
 	t.Parallel()
-	app := New(t)
+	app := NewWithFullPools(t)
 	ada := app.Guest("Ada")
 	winAfter(app, ada, nil, time.Second, 0)
 	mustExec(app, `ALTER TABLE statistics ADD CONSTRAINT broken CHECK (is_listed)`)

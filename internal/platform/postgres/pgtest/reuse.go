@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -29,6 +30,8 @@ type Database struct {
 
 	t testing.TB
 	*reusable
+	// poolsLent counts the calls of Pool.
+	poolsLent int
 }
 
 // reusable is a database with its open pools, which pass from one test to the next.
@@ -39,12 +42,14 @@ type reusable struct {
 	// brings its rows and sequences back.
 	catalog, emptying string
 
-	mu    sync.Mutex
-	pools []*postgres.DB
+	mu sync.Mutex
+	// pools are lent in order, so each tends to get the same statements in every test. Any may be nil.
+	pools [keptPools]*postgres.DB
 }
 
 // Borrow returns a database that lasts as long as the test. A test that needs one which
-// nobody has used calls URL instead.
+// nobody has used calls URL instead. So does one that changes the catalog or adds thousands of
+// rows, since the database would be dropped afterwards, with all that its pools have prepared.
 func Borrow(t testing.TB) *Database {
 	t.Helper()
 	r, err := quick.takeReusable(t)
@@ -60,35 +65,49 @@ func (d *Database) Pool() *postgres.DB {
 	d.t.Helper()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	var db *postgres.DB
+	slot := d.poolsLent
+	d.poolsLent++
 	// An open connection would miss a setting that the test has given the database.
-	if last := len(d.pools) - 1; last >= 0 && d.isUnchanged(context.Background()) {
-		db, d.pools = d.pools[last], d.pools[:last]
-	} else {
-		db = open(d.t, d.URL, poolSize)
+	if slot >= keptPools || d.hasSettings(context.Background()) {
+		db := open(d.t, d.URL, poolSize)
+		d.t.Cleanup(db.Close)
+		return db
 	}
-	d.t.Cleanup(func() { d.keep(context.Background(), db) })
+	if d.pools[slot] == nil {
+		d.pools[slot] = open(d.t, d.URL, poolSize)
+	}
+	db := d.pools[slot]
+	d.t.Cleanup(func() {
+		if !reset(context.Background(), db) {
+			db.Close()
+			d.pools[slot] = nil
+		}
+	})
 	return db
 }
 
-// keep saves a pool for the next test, without the sessions' state, or else closes it.
-func (r *reusable) keep(ctx context.Context, db *postgres.DB) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (r *reusable) hasSettings(ctx context.Context) (has bool) {
+	err := r.admin.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM pg_db_role_setting, pg_database d WHERE setdatabase = d.oid AND datname = current_database())`).Scan(&has)
+	return has || err != nil
+}
+
+// reset clears the sessions of a pool, and reports whether it is fit for the next test.
+func reset(ctx context.Context, db *postgres.DB) (isFit bool) {
+	// A connection that is being opened or closed settles in a moment.
+	for began := time.Now(); db.Stat().IdleConns() < db.Stat().TotalConns() && time.Since(began) < time.Second; {
+		time.Sleep(time.Millisecond)
+	}
 	idle := db.AcquireAllIdle(ctx)
-	isSound := len(idle) > 0 && len(idle) == int(db.Stat().TotalConns()) && len(r.pools) < keptPools
+	isFit = len(idle) > 0 && len(idle) == int(db.Stat().TotalConns())
 	for _, conn := range idle {
 		if _, err := conn.Exec(ctx, `RESET ALL; SELECT pg_advisory_unlock_all()`); err != nil {
-			isSound = false
+			isFit = false
 		}
 		conn.Release()
 	}
-	if !isSound {
-		db.Close()
-		return
-	}
 	db.BeforeUse(func(context.Context, *pgx.Conn) error { return nil })
-	r.pools = append(r.pools, db)
+	return isFit
 }
 
 // catalogDigest changes with any DDL, setting of the database, or ANALYZE. Rows of the
@@ -144,7 +163,9 @@ func (r *reusable) empty(ctx context.Context) error {
 
 func (r *reusable) close() {
 	for _, db := range r.pools {
-		db.Close()
+		if db != nil {
+			db.Close()
+		}
 	}
 	r.admin.Close(context.Background())
 }
