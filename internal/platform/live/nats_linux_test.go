@@ -137,7 +137,7 @@ func selfSigned(t *testing.T) (cert, key string) {
 	public, private, _ := ed25519.GenerateKey(nil)
 	template := &x509.Certificate{
 		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
-		IPAddresses: []net.IP{{127, 0, 0, 78}},
+		IPAddresses: []net.IP{{127, 0, 0, 77}},
 	}
 	der := must(x509.CreateCertificate(rand.Reader, template, template, public, private))
 	return writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})),
