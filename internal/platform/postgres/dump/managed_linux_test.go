@@ -32,7 +32,7 @@ func must(t *testing.T, err error) {
 
 func TestTheServersOwnRoleBacksUpAndRestoresBesideExtensionsAndOtherSchemas(t *testing.T) {
 	t.Parallel()
-	ctx, binDir, cluster := t.Context(), os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), pgtest.Cluster(t)
+	ctx, binDir, cluster := t.Context(), os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), pgtest.DisposableCluster(t)
 	mustExec(t, cluster.URL(), `CREATE ROLE owner LOGIN`)
 	// newDatabase returns the URL of an administrator, and one that has only the manual's rights.
 	newDatabase := func(name string) (admin, owner string) {

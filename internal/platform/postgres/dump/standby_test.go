@@ -12,7 +12,7 @@ import (
 
 func TestABackupComesFromThePrimaryUnlessTheURLNamesOnlyAStandby(t *testing.T) {
 	t.Parallel()
-	binDir, primary := os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), pgtest.Cluster(t)
+	binDir, primary := os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), pgtest.DisposableCluster(t)
 	mustExec(t, primary.URL(), `CREATE TABLE early ()`)
 	standby := pgtest.Standby(t, primary)
 	mustExec(t, primary.URL(), `CREATE TABLE late ()`)

@@ -87,9 +87,14 @@ func open(t testing.TB, url string, size int) *postgres.DB {
 
 // Cluster returns a cluster for this test alone, to crash or freeze by its PID.
 // It has fsync on and restarts by itself. Its database has not been migrated.
-func Cluster(t testing.TB) *local.Cluster {
+func Cluster(t testing.TB) *local.Cluster { return startCluster(t, false) }
+
+// DisposableCluster is Cluster with fsync off, for a test that crashes nothing.
+func DisposableCluster(t testing.TB) *local.Cluster { return startCluster(t, true) }
+
+func startCluster(t testing.TB, isDisposable bool) *local.Cluster {
 	t.Helper()
-	cluster, err := local.Start(t.Context(), clusterConfig(DataDir(t), false))
+	cluster, err := local.Start(t.Context(), clusterConfig(DataDir(t), isDisposable))
 	if err != nil {
 		t.Fatal(err)
 	}
