@@ -141,12 +141,12 @@ func (s *Service) OfAccount(ctx context.Context, owner *account.Account, first i
 		WHERE m.player_id = $1 AND m.is_leader`, owner.ID, first, after)
 }
 
-// OpenTo returns the newest unfinished tournaments of an account's groups.
+// OpenTo returns the newest unfinished tournaments of an account's groups, but for those that it was removed from.
 func (s *Service) OpenTo(ctx context.Context, owner *account.Account) (open []Tournament, err error) {
 	listed, err := s.list(ctx, `
 		SELECT open.id FROM memberships m, LATERAL (
 			SELECT id FROM tournaments WHERE group_id = m.group_id AND due_at IS NOT NULL AND id < $2 ORDER BY id DESC LIMIT $3) open
-		WHERE m.player_id = $1`, owner.ID, mostOpen, nil)
+		WHERE m.player_id = $1 AND (SELECT state FROM entrants WHERE tournament_id = open.id AND player_id = $1) IS DISTINCT FROM 'REMOVED'`, owner.ID, mostOpen, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,8 @@ func TestAClassPlaysATournamentUnderItsOwnNames(t *testing.T) {
 	wall.Until(standingNames, []string{"李小龙", "Zoe N."})
 	class.Leader.Do(updateMember, Vars{"group": class.ID, "who": colleague.ID, "isLeader": false})
 	wantReason(colleague, "NOT_TOURNAMENT_HOST", endTournament, c.vars())
+	class.Leader.Do(removeEntrant, Vars{"id": c.id, "who": li.ID})
+	li.Do(`{ me { openTournaments { id } } }`, nil).Want(Is{"openTournaments": []any{}})
 	class.Leader.Do(endTournament, c.vars())
 	page.Until("openTournaments", []string{})
 }

@@ -39,6 +39,9 @@ test("a host runs 30 players from the projector, and a phone follows by itself",
   const tournament = { id: wall.url().split("/").pop(), joinCode };
   await wall.waitForFunction(() => document.querySelector(".how-to-join img").naturalWidth > 0);
   await see(wall, "This address works on this computer only.");
+  await enter(button(wall, "Start round 1"));
+  await seeHeading(wall, "Start with no players?");
+  await press(wall, "Cancel");
 
   const [first, ...rest] = CLASS_NAMES;
   const phone = await site.visit(t, "/t", { viewport: PHONE });
@@ -125,6 +128,7 @@ test("a pupil joins from a notice or by a link, and the host can remove one", as
 
   const stranger = await site.visit(t, teacher.url().replace("/tournament/", "/projector/"));
   await seeHeading(stranger, "There is no such tournament");
+  await stranger.getByRole("link", { name: "Sign in with a slip" }).waitFor();
 });
 
 test("a round opens by the clock, and the host opens it again after an outage", async (t) => {

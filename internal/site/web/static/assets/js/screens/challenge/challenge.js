@@ -1,13 +1,13 @@
 // One challenge: the offer to play it, the player's attempt, and everyone's results.
 
-import { call, challenges, games, hasCode, isMe, session, shareText } from "../../api/api.js";
+import { call, challenges, games, hasCode, isMe, shareText } from "../../api/api.js";
 import { keepReading } from "../../api/reading.js";
 import { canStart, kindOf } from "../../games/catalog.js";
 import { gameHeading } from "../../games/heading.js";
 import { isOver, wasInterrupted } from "../../games/results.js";
 import { layTable } from "../../games/stage.js";
 import { createTable } from "../../games/table.js";
-import { deadEnd, missing, setScreenTitle, wayHome } from "../../router.js";
+import { setScreenTitle } from "../../router.js";
 import { linkTo } from "../../site.js";
 import { rereadWaiting } from "../../social/waiting.js";
 import { button } from "../../ui/controls.js";
@@ -16,7 +16,7 @@ import { fill, h, paint } from "../../ui/dom.js";
 import { difficultyName } from "../../ui/format.js";
 import { successive } from "../../ui/life.js";
 import { toast, toastError } from "../../ui/notices.js";
-import { slipLink } from "../group/read.js";
+import { missingOrForGroup } from "../group/read.js";
 import { homeworkTableView } from "../homework/table.js";
 import { linkParameter } from "../lookup.js";
 import { aboutCard, linkCard } from "./about.js";
@@ -33,7 +33,7 @@ export async function challengeScreen(id, signal) {
   const gameId = linkParameter("game");
   if (gameId !== null) return gameLinkScreen(gameId, signal);
   const watched = await watchChallenge(id, signal);
-  if (!watched) return noSuchChallenge();
+  if (!watched) return missingOrForGroup("challenge");
   const { group } = watched.challenge;
   if (group?.isLeader) return homeworkTableView(watched, group, signal);
 
@@ -140,11 +140,4 @@ class ChallengeView {
   #retry(read) {
     keepReading(read, this.signal).catch((error) => this.signal.aborted || toastError(error));
   }
-}
-
-/** To someone who is signed out, a link to homework looks like any wrong one. */
-function noSuchChallenge() {
-  if (session.player?.isGuest === false) return missing("challenge");
-  const reason = "The link may be mistyped, or too old. If it is homework, sign in first.";
-  return deadEnd("There is no such challenge", reason, h("div", { class: "row centre" }, wayHome(), slipLink()));
 }

@@ -1,7 +1,7 @@
 // Reading a group and its members.
 
 import { call, groups, session } from "../../api/api.js";
-import { deadEnd } from "../../router.js";
+import { deadEnd, missing, wayHome } from "../../router.js";
 import { h } from "../../ui/dom.js";
 import { lookUp } from "../lookup.js";
 
@@ -46,6 +46,16 @@ export function noSuchGroup() {
   const toGroups = h("a", { class: "button", href: "/groups" }, "Groups");
   if (session.player?.isGuest === false) return deadEnd(title, "It may have ended, or you may have left it.", toGroups);
   return deadEnd(title, "If you are a member, sign in first.", h("div", { class: "row centre" }, slipLink("primary"), toGroups));
+}
+
+/**
+ * To someone who is signed out, a link to a group's homework or tournament looks like any wrong one.
+ * @param {string} thing
+ */
+export function missingOrForGroup(thing) {
+  if (session.player?.isGuest === false) return missing(thing);
+  const reason = "The link may be mistyped, or too old. If it is for your class, sign in first.";
+  return deadEnd(`There is no such ${thing}`, reason, h("div", { class: "row centre" }, wayHome(), slipLink()));
 }
 
 /** @param {string} [look] */

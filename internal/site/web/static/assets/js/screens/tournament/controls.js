@@ -24,6 +24,8 @@ export function hostControls(watched) {
 
   /** @param {number} round */
   async function open(round) {
+    const isEmpty = watched.tournament.playerCount === 0;
+    if (isEmpty && !(await ask("Start with no players?", "Nobody has joined yet, and a round cannot be played again.", "Start"))) return;
     watched.accept(await call(tournaments.openRound, { tournamentId, round }));
   }
 

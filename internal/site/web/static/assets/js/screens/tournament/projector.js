@@ -1,9 +1,9 @@
 // A tournament on the wall. It never asks for a game in play, so it cannot show a live secret, even if its host plays.
 
-import { missing } from "../../router.js";
 import { button } from "../../ui/controls.js";
 import { h, paint, set } from "../../ui/dom.js";
 import { successive } from "../../ui/life.js";
+import { missingOrForGroup } from "../group/read.js";
 import { hostControls } from "./controls.js";
 import { addressOf, currentRound, hasEnded, nextText, shownRound, timer } from "./rounds.js";
 import { NAMES, SCENES, typedAddress } from "./scenes.js";
@@ -17,7 +17,7 @@ const LAST_SOLUTION_MS = 12_000;
 /** @type {import("../../router.js").Screen} */
 export async function projectorScreen(id, signal) {
   const found = await watchTournament(id, signal, NAMES);
-  if (!found || signal.aborted) return missing("tournament");
+  if (!found || signal.aborted) return missingOrForGroup("tournament");
   const watched = found;
   set(document.body, { "data-projector": true });
   signal.addEventListener("abort", () => set(document.body, { "data-projector": false }));

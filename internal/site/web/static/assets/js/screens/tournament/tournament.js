@@ -5,12 +5,13 @@ import { keepReading } from "../../api/reading.js";
 import { kindOf, offeredKinds } from "../../games/catalog.js";
 import { gameHeading } from "../../games/heading.js";
 import { createTable } from "../../games/table.js";
-import { missing, redraw } from "../../router.js";
+import { redraw } from "../../router.js";
 import { closeDialogs } from "../../ui/dialog.js";
 import { fill, h, paint } from "../../ui/dom.js";
 import { difficultyName } from "../../ui/format.js";
 import { successive } from "../../ui/life.js";
 import { announce, failure, loading, toastError } from "../../ui/notices.js";
+import { missingOrForGroup } from "../group/read.js";
 import { linkParameter } from "../lookup.js";
 import { forgetRoundAway, noteRoundAway } from "./added-page.js";
 import { betweenRounds } from "./between.js";
@@ -23,7 +24,7 @@ import { watchTournament } from "./watch.js";
 export async function tournamentScreen(id, signal) {
   if (linkParameter("join") !== null) await joinFromNotice(id);
   const found = await watchTournament(id, signal);
-  if (!found) return missing("tournament");
+  if (!found) return missingOrForGroup("tournament");
   const watched = found;
 
   const nextTable = successive(signal);
