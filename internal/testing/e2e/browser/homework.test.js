@@ -28,7 +28,8 @@ test("a pupil finds homework on any page, and the leader's table follows the cla
   await pupil.getByRole("link", { name: "Boggle" }).click();
 
   const leader = await visitAs(site, t, teacher, `/group/${id}`);
-  await leader.getByRole("banner").getByRole("link", { name: "Groups" }).waitFor();
+  await teacher.call('mutation { updateProfile(displayName: "Teacher of the seventh") { id } }');
+  for (const name of ["Groups", "Teacher of the seventh"]) await leader.getByRole("banner").getByRole("link", { name }).waitFor();
   assert.ok((await leader.getByRole("banner").boundingBox()).height < 80, "the header keeps to one line");
   await press(leader, "Set homework");
   await choose(leader, "My own code");

@@ -17,9 +17,6 @@ import { fill, h, paint, set, spoken } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 import { avatar, bareName } from "./ui/player.js";
 
-/** With more links than this, a wide header keeps to one line by leaving out their icons. */
-const PLACES_WITH_ICONS = 5;
-
 let isInGroup = false;
 
 /** @type {[href: string, name: string, glyph: import("./ui/icons.js").IconName, isThere?: () => boolean][]} */
@@ -45,7 +42,6 @@ function navigation() {
   places.find(({ pathname }) => pathname === "/moderation")?.append(reportCountBadge());
   places.find(({ pathname }) => pathname === "/challenges")?.append(waitingBadge());
   const account = h("a", { href: "/account", class: "account-link" });
-  const nav = h("nav", { class: "site-nav", "aria-label": "Site" }, places, account);
   const brand = document.querySelector(".brand");
   const siteName = h("bdi", { class: "site-name" });
 
@@ -63,7 +59,6 @@ function navigation() {
     const offered = isShutOut() ? [] : offeredKinds();
     paint(games, offered.map(({ name }) => name), () => offered.map(({ kind, slug, name }) => h("a", { href: `/play/${slug}`, "data-kind": kind }, name)));
     PLACES.forEach(([, , , isThere], i) => (places[i].hidden = isShutOut() || isThere?.() === false));
-    nav.toggleAttribute("data-crowded", places.filter(({ hidden }) => !hidden).length > PLACES_WITH_ICONS);
 
     const here = location.pathname === "/" ? `/play/${offeredKinds()[0].slug}` : location.pathname;
     for (const link of [...games.querySelectorAll("a"), ...places, account]) {
@@ -81,7 +76,7 @@ function navigation() {
   showPlayer();
   brand?.append(siteName);
 
-  return [games, nav];
+  return [games, h("nav", { class: "site-nav", "aria-label": "Site" }, places, account)];
 }
 
 function offlineNotice() {
