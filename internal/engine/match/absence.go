@@ -166,11 +166,7 @@ func (m *Match) forfeit(at time.Time) {
 		m.Race.Changed(at)
 		return
 	}
-	for _, g := range m.Games {
-		if !m.Race.EntryOf(g.PlayerID).IsBot() {
-			g.Stop(game.TimedOut, at)
-		}
-	}
+	m.stopEach(func(g *Game) bool { return !m.Race.EntryOf(g.PlayerID).IsBot() }, game.TimedOut, at)
 }
 
 // lastMoveOfAwaited returns the time of the latest move by a person who is still playing.

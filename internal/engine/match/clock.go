@@ -26,9 +26,7 @@ func (m *Match) AdjustToClock(reading time.Time) {
 	case m.Race != nil && m.Race.Status == Lobby && ahead > LobbySlack:
 		m.Race.moveBack(ahead)
 	case ahead > GameSlack:
-		for _, g := range m.Games {
-			g.Stop(game.Interrupted, last)
-		}
+		m.stopEach(everyGame, game.Interrupted, last)
 		m.Conclude(last)
 	}
 }

@@ -2,6 +2,7 @@ package match
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mastermind/mastermind/internal/engine/result"
@@ -32,6 +33,33 @@ func TestRulesThatFailInATimedStepInterruptTheirGamesAndLeaveNothingDue(t *testi
 			t.Errorf("%s: the race is %s, with %+v", name, m.Race.Status, m.Games[0].State.Progress())
 		}
 	}
+}
+
+// The database ends a transaction that is idle for two seconds.
+func TestASlowStepTakesARaceNoLongerThanItTakesOneGame(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		const slow = 600 * time.Millisecond
+		definition := meddledWith("Progress", func(*dice.State) { time.Sleep(slow) })
+		m := lobbyOf(t, definition, definition.Preset(game.Normal, game.Race), 4, chanceOf(1))
+		must(t, m.CountDown(start, chanceOf(1)))
+		for _, step := range []string{"the start", "a timed step", "the time limit"} {
+			began := time.Now()
+			if step == "the time limit" {
+				m.runOut(m.Due())
+			} else {
+				must(t, m.Advance(m.Due(), chanceOf(1)))
+			}
+			if took := time.Since(began); took != slow {
+				t.Errorf("%s took %v", step, took)
+			}
+		}
+		for _, g := range m.Games {
+			if p := g.State.Progress(); p.Guesses != 1 || p.End != game.TimedOut {
+				t.Errorf("a game got to %+v", p)
+			}
+		}
+	})
 }
 
 func TestAQuickLobbyWhosePuzzleCannotBeDealtIsCancelled(t *testing.T) {

@@ -80,11 +80,7 @@ func (m *Match) interrupt(at time.Time) (hadAny bool) {
 	if len(m.Outages) == 0 || !slices.ContainsFunc(m.Games, isCutShort) {
 		return false
 	}
-	for _, g := range m.Games {
-		if g.Definition.HasReferee || isCutShort(g) {
-			g.Stop(game.Interrupted, at)
-		}
-	}
+	m.stopEach(func(g *Game) bool { return g.Definition.HasReferee || isCutShort(g) }, game.Interrupted, at)
 	return true
 }
 

@@ -51,9 +51,7 @@ func (m *Match) stepAhead(at time.Time, steps int, chance Chance) {
 	case slices.ContainsFunc(m.Games, func(g *Game) bool { return reached(g.State.Progress().Due, at) }):
 		m.step(at, at, chance)
 	default:
-		for _, g := range m.Games {
-			g.Stop(game.TimedOut, at)
-		}
+		m.stopEach(everyGame, game.TimedOut, at)
 	}
 	m.Conclude(at)
 }

@@ -86,9 +86,7 @@ func (m *Match) EndForHost(now time.Time) error {
 		return fault.RaceCancelled()
 	case Countdown, Running:
 		r.WasEndedByHost = true
-		for _, g := range m.Games {
-			g.Stop(game.TimedOut, now)
-		}
+		m.stopEach(everyGame, game.TimedOut, now)
 	case Finished:
 	}
 	return nil

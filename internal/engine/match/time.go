@@ -140,11 +140,9 @@ func (m *Match) step(at, now time.Time, chance Chance) {
 	case m.Games[0].Definition.HasReferee:
 		m.referee(at)
 	default:
-		for _, g := range m.Games {
-			if ticks(g) {
-				_ = g.takeStep(movelog.Tick, g.State.Tick, at, chance) // A failure interrupts only this game.
-			}
-		}
+		m.stepEach(ticks, chance, func(g *Game, chance Chance) {
+			_ = g.takeStep(movelog.Tick, g.State.Tick, at, chance) // A failure interrupts only this game.
+		})
 	}
 }
 
@@ -197,13 +195,13 @@ func (m *Match) countDownOn(states []*game.State, at time.Time, chance Chance) {
 // open ends a race's countdown.
 func (m *Match) open(at time.Time, chance Chance) {
 	m.Race.become(Running, at)
-	for _, g := range m.Games {
+	m.stepEach(everyGame, chance, func(g *Game, chance Chance) {
 		if g.IsPlayedByGhost() { // The first entry of its script begins it.
 			g.Status = game.Active
 		} else if g.Status == game.Waiting {
 			_ = g.begin(at, chance) // A failure interrupts the game, and the race goes on without it.
 		}
-	}
+	})
 }
 
 // runOut ends every unfinished game, at its time limit or at a solo game's expiry.
@@ -212,9 +210,7 @@ func (m *Match) runOut(at time.Time) {
 	if m.hasTimeLimit() {
 		reason = game.TimedOut
 	}
-	for _, g := range m.Games {
-		g.Stop(reason, at)
-	}
+	m.stopEach(everyGame, reason, at)
 }
 
 // referee lets the rules score the players against each other. Every game gets a new version, so that
