@@ -266,6 +266,21 @@ func TestTracesGoOverGRPCIfThatIsTheProtocol(t *testing.T) {
 	}
 }
 
+func TestTracesGoAsJSONIfThatIsTheProtocolInAnyCase(t *testing.T) {
+	var got transcript
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(&got, r.Body) }))
+	defer server.Close()
+	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", server.URL)
+	t.Setenv("OTEL_EXPORTER_OTLP_PROTOCOL", "HTTP/JSON")
+
+	traces, flush := tracing.Start(t.Context(), slog.New(slog.DiscardHandler))
+	_, span := traces.Tracer("test").Start(t.Context(), "Zebra")
+	span.End()
+	if flush(); !json.Valid([]byte(got.String())) || !strings.Contains(got.String(), "Zebra") {
+		t.Errorf("the collector got %q", &got)
+	}
+}
+
 // BenchmarkTracedGuess times a wrong guess over HTTP, with its client.
 func BenchmarkTracedGuess(b *testing.B) {
 	for _, mode := range []string{"off", "unsampled", "on"} {

@@ -64,9 +64,12 @@ func newProvider(ctx context.Context, protocol string, logger *slog.Logger) (*sd
 		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
 	var exporter sdktrace.SpanExporter
-	if protocol == "grpc" {
+	switch protocol {
+	case "grpc":
 		exporter, err = otlptracegrpc.New(ctx)
-	} else {
+	case "http/json": // The exporter would take the variable only in lower case, and the specification takes any.
+		exporter, err = otlptracehttp.New(ctx, otlptracehttp.WithEncoding(otlptracehttp.EncodingJSON))
+	default:
 		exporter, err = otlptracehttp.New(ctx)
 	}
 	if err != nil {
