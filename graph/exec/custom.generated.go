@@ -906,6 +906,29 @@ func (ec *executionContext) fieldContext_GameKindInfo_metrics(_ context.Context,
 	return graphql.NewScalarFieldContext("GameKindInfo", field, true, true, "Metric")
 }
 
+func (ec *executionContext) _GameKindInfo_difficulties(ctx context.Context, field graphql.CollectedField, obj *game.Definition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GameKindInfo_difficulties(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Difficulties(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []game.Difficulty) graphql.Marshaler {
+			return ec.marshalNDifficulty2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐDifficultyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GameKindInfo_difficulties(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GameKindInfo", field, true, false, "Difficulty")
+}
+
 func (ec *executionContext) _GameKindInfo_hasBots(ctx context.Context, field graphql.CollectedField, obj *game.Definition) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1200,6 +1223,11 @@ func (ec *executionContext) _GameKindInfo(ctx context.Context, sel ast.Selection
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._GameKindInfo_metrics(ctx, field, obj)
 				})
+		case "difficulties":
+			out.Values[i] = ec._GameKindInfo_difficulties(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "hasBots":
 			out.Values[i] = ec._GameKindInfo_hasBots(ctx, field, obj)
 			if out.Values[i] == graphql.Null {

@@ -1027,6 +1027,36 @@ func (ec *executionContext) marshalNDifficulty2githubᚗcomᚋmastermindᚋ
 	return res
 }
 
+func (ec *executionContext) unmarshalNDifficulty2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐDifficultyᚄ(ctx context.Context, v any) ([]game.Difficulty, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]game.Difficulty, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDifficulty2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐDifficulty(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNDifficulty2ᚕgithubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐDifficultyᚄ(ctx context.Context, sel ast.SelectionSet, v []game.Difficulty) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDifficulty2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐDifficulty(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNGame2githubᚗcomᚋmastermindᚋmastermindᚋinternalᚋgamesᚋgameᚐView(ctx context.Context, sel ast.SelectionSet, v game.View) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Game!")

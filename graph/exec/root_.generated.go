@@ -695,6 +695,8 @@ type GameKindInfo {
   rankedBy: Ranking! @public
   "The leaderboards that it has."
   metrics: [Metric!]! @public @cost(items: 1)
+  "The presets that differ, easiest first. Any other counts as ` + "`" + `NORMAL` + "`" + `, and has empty leaderboards."
+  difficulties: [Difficulty!]! @public @cost(items: 1)
   hasBots: Boolean! @public
   "The page on which it is played, if it has one. A path such as ` + "`" + `/games/wordguess/` + "`" + ` is on this server."
   url: String @public
@@ -3954,6 +3956,8 @@ func (ec *executionContext) childFields_GameKindInfo(ctx context.Context, field 
 		return ec.fieldContext_GameKindInfo_rankedBy(ctx, field)
 	case "metrics":
 		return ec.fieldContext_GameKindInfo_metrics(ctx, field)
+	case "difficulties":
+		return ec.fieldContext_GameKindInfo_difficulties(ctx, field)
 	case "hasBots":
 		return ec.fieldContext_GameKindInfo_hasBots(ctx, field)
 	case "url":

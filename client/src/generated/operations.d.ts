@@ -1727,17 +1727,17 @@ export type SettingsQueryVariables = Schema.Exact<{ [key: string]: never; }>;
 
 export type SettingsQuery = { site: { name: string, url: string | null, games: Array<Schema.GameKind>, chat: Schema.ChatMode, isMembersOnly: boolean, needsSignUpCode: boolean, signInProvider: { name: string } | null } };
 
-export type GameKindInfoFragment = { kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, hasBots: boolean, url: string | null };
+export type GameKindInfoFragment = { kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, difficulties: Array<Schema.Difficulty>, hasBots: boolean, url: string | null };
 
 export type GameKindsQueryVariables = Schema.Exact<{ [key: string]: never; }>;
 
 
-export type GameKindsQuery = { gameKinds: Array<{ kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, hasBots: boolean, url: string | null }> };
+export type GameKindsQuery = { gameKinds: Array<{ kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, difficulties: Array<Schema.Difficulty>, hasBots: boolean, url: string | null }> };
 
 export type SettingsAndKindsQueryVariables = Schema.Exact<{ [key: string]: never; }>;
 
 
-export type SettingsAndKindsQuery = { site: { name: string, url: string | null, games: Array<Schema.GameKind>, chat: Schema.ChatMode, isMembersOnly: boolean, needsSignUpCode: boolean, signInProvider: { name: string } | null }, gameKinds: Array<{ kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, hasBots: boolean, url: string | null }> };
+export type SettingsAndKindsQuery = { site: { name: string, url: string | null, games: Array<Schema.GameKind>, chat: Schema.ChatMode, isMembersOnly: boolean, needsSignUpCode: boolean, signInProvider: { name: string } | null }, gameKinds: Array<{ kind: Schema.GameKind, name: string, rankedBy: Schema.Ranking, metrics: Array<Schema.Metric>, difficulties: Array<Schema.Difficulty>, hasBots: boolean, url: string | null }> };
 
 export type WhoIsHereQueryVariables = Schema.Exact<{ [key: string]: never; }>;
 

@@ -1352,6 +1352,8 @@ export type GameKind =
   | 'SIMON';
 
 export type GameKindInfo = {
+  /** The presets that differ, easiest first. Any other counts as `NORMAL`, and has empty leaderboards. */
+  difficulties: Array<Difficulty>;
   hasBots: Scalars['Boolean']['output'];
   kind: GameKind;
   /** The leaderboards that it has. */

@@ -9,7 +9,7 @@ export const SiteSettings = gql`fragment SiteSettings on Site { name url games c
 export const settings = gql`query Settings { site { ...${SiteSettings} } }`;
 
 /** @type {Typed["GameKindInfoFragment"]} */
-export const GameKindInfo = gql`fragment GameKindInfo on GameKindInfo { kind name rankedBy metrics hasBots url }`;
+export const GameKindInfo = gql`fragment GameKindInfo on GameKindInfo { kind name rankedBy metrics difficulties hasBots url }`;
 
 /** @type {Typed["GameKindsQuery"]} */
 export const gameKinds = gql`query GameKinds { gameKinds { ...${GameKindInfo} } }`;

@@ -117,4 +117,7 @@ func TestAGameWithOnlyANormalPresetIsPlayedOnItAtEveryDifficulty(t *testing.T) {
 			t.Errorf("%s has the rules %s", difficulty, must(d.SaveRules(rules)))
 		}
 	}
+	if got := d.Difficulties(); len(got) != 1 || got[0] != game.Normal {
+		t.Errorf("it has the difficulties %v", got)
+	}
 }

@@ -8,6 +8,7 @@ package game
 
 import (
 	"log/slog"
+	"slices"
 	"time"
 )
 
@@ -71,6 +72,14 @@ func (d *Definition) DifficultyOf(rules Rules, mode Mode) *Difficulty {
 		}
 	}
 	return nil
+}
+
+// Difficulties returns those that a game or a race can have. A preset that equals Normal is left out.
+func (d *Definition) Difficulties() []Difficulty {
+	return slices.DeleteFunc(Difficulties(), func(difficulty Difficulty) bool {
+		isOwn := func(mode Mode) bool { return *d.DifficultyOf(d.Preset(difficulty, mode), mode) == difficulty }
+		return !isOwn(Solo) && !isOwn(Race)
+	})
 }
 
 // LengthOf returns how long a game with these rules lasts, or zero if they do not say.

@@ -32,8 +32,9 @@ func TestAnAddedKindJoinsTheSchemaOfItsOwnNodesOnly(t *testing.T) {
 	if _, text := get(visitor, "/schema.graphql", "*/*"); !strings.Contains(text, "  TYPIST\n}") {
 		t.Error("/schema.graphql lacks the added kinds")
 	}
-	visitor.Do(`{ gameKinds { kind name rankedBy metrics hasBots url } }`, nil).Want(Is{
+	visitor.Do(`{ gameKinds { kind name rankedBy metrics difficulties hasBots url } }`, nil).Want(Is{
 		"*.kind": all, "0.url": "/play/mastermind", "0.rankedBy": "GUESSES", "1.rankedBy": "TIME", "4.name": "The Vault",
+		"4.difficulties": []string{"EASY", "NORMAL", "HARD"}, "5.difficulties": []string{"NORMAL"},
 		"5": Is{"kind": "TYPIST", "name": "Typist", "rankedBy": "SCORE", "metrics": []string{"BEST_SCORE", "RACES_WON", "RATING"}, "hasBots": false, "url": nil},
 	})
 	ada := signedUp(app.Node, "ada")

@@ -121,8 +121,13 @@ test("every screen lists and ranks a kind that has no page, and offers no game o
     for (const text of texts) await see(page, text);
     if (address === "/races") assert.equal(await button(page, "Race now").or(button(page, "Join")).count(), 0);
   }
-  await follow(page, "Leaderboards");
-  await choose(page, "Typist");
+  // The typist has one difficulty, so Hard is not carried over to it.
+  for (const address of [`/player/${myId}`, "/leaderboards"]) {
+    await page.goto(`${address}?difficulty=HARD`);
+    await page.getByRole("radiogroup", { name: "Difficulty" }).waitFor();
+    await choose(page, "Typist");
+    await page.getByRole("radiogroup", { name: "Difficulty" }).waitFor({ state: "detached" });
+  }
   await page.getByRole("link", { name: "1", exact: true }).waitFor();
   await audit(page, "added-leaderboard");
 

@@ -21,7 +21,7 @@ const ENDINGS = { RESIGNED: "Given up", TIMED_OUT: "Out of time" };
  * @param {Pick<GameKindInfo, "kind"> & Partial<GameKindInfo>} info Only the kind is known if the settings are out of date.
  * @returns {Kind<CustomGame>}
  */
-export function addedKind({ kind, name = inWords(kind), rankedBy, hasBots, url = null }) {
+export function addedKind({ kind, name = inWords(kind), rankedBy, difficulties, hasBots, url = null }) {
   const isScored = rankedBy === "SCORE";
   const hasGuesses = rankedBy === "GUESSES";
   /** @param {Pick<CustomGame, "score" | "guessCount" | "moveCount">} game */
@@ -41,6 +41,7 @@ export function addedKind({ kind, name = inWords(kind), rankedBy, hasBots, url =
     howToPlay: [],
     controls: [],
     settings: [],
+    difficulties,
     defaultDifficulty: "NORMAL",
     start: /** @type {Kind["start"]} */ (games.startGame),
     isScored,

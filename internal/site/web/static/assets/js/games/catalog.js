@@ -1,6 +1,7 @@
 // The games, and what a screen needs to know of each. Screens use only this, and never test for one game.
 
 import { site, siteEvents } from "../site.js";
+import { DIFFICULTIES } from "../ui/format.js";
 import { addedKind } from "./added.js";
 import { boggle } from "./boggle/boggle.js";
 import { mastermind } from "./mastermind/mastermind.js";
@@ -36,6 +37,7 @@ import { simon } from "./simon/simon.js";
  * @property {(rules: G["rules"]) => string} [ruleNote] The part of how to play that depends on the rules.
  * @property {string[]} controls
  * @property {Setting[]} settings
+ * @property {Difficulty[]} [difficulties] Left out if it has all three.
  * @property {Difficulty} defaultDifficulty
  * @property {Operation<Record<string, G>>} start
  * @property {(rules: G["rules"]) => Omit<G, Exclude<keyof GameHeader, "__typename"> | "rules">} [blank] Returns the
@@ -94,6 +96,14 @@ export function offeredKinds() {
 /** @returns {[GameKind, string][]} */
 export function kindOptions() {
   return offeredKinds().map(({ kind, name }) => [kind, name]);
+}
+
+/**
+ * The difficulties to choose from. A kind with only one offers no choice.
+ * @param {Kind} kind
+ */
+export function difficultyOptions({ difficulties }) {
+  return difficulties?.length === 1 ? [] : DIFFICULTIES.filter(([level]) => difficulties?.includes(level) ?? true);
 }
 
 /**

@@ -1,11 +1,11 @@
 // The live leaderboards. The address holds the chosen board, so it can be linked to.
 
-import { KINDS, kindOf, kindOptions, offeredKinds } from "../games/catalog.js";
+import { KINDS, difficultyOptions, kindOf, kindOptions, offeredKinds } from "../games/catalog.js";
 import { unlistedNotice } from "../moderation/notices.js";
 import { isManaged } from "../social/managed.js";
 import { button, choice } from "../ui/controls.js";
 import { fill, h, paint } from "../ui/dom.js";
-import { DIFFICULTIES, count, ordinal } from "../ui/format.js";
+import { count, ordinal } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { successive } from "../ui/life.js";
 import { AVERAGE_RULE, METRIC_NAMES, TOP_TEN, firstMetric, isAchievement, showRanking } from "../ui/ranking.js";
@@ -165,10 +165,11 @@ function boardFor(wish) {
   const metric = available.find((each) => each === wish.get("metric")) ?? first;
   const needsDifficulty = metric === first || metric === "FASTEST_WIN";
 
-  const wished = DIFFICULTIES.find(([value]) => value === wish.get("difficulty"))?.[0] ?? null;
+  const levels = difficultyOptions(kind);
+  const wished = levels.find(([value]) => value === wish.get("difficulty"))?.[0] ?? null;
   const difficulty = metric === "RATING" ? null : (wished ?? (needsDifficulty ? kind.defaultDifficulty : null));
   /** @type {[string, string][]} */
-  const levelOptions = metric === "RATING" ? [] : needsDifficulty ? DIFFICULTIES : [["ALL", "All"], ...DIFFICULTIES];
+  const levelOptions = metric === "RATING" || levels.length === 0 ? [] : needsDifficulty ? levels : [["ALL", "All"], ...levels];
   /** @type {[string, string][]} */
   const metricOptions = available.map((each) => [each, METRIC_NAMES[each]]);
 

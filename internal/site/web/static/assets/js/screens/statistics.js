@@ -1,7 +1,7 @@
 // A player's figures for each game, and for oneself the games behind them. The address holds the filter.
 
 import { call, isMe, profiles, session } from "../api/api.js";
-import { KINDS, kindOf, kindOptions, offeredKinds } from "../games/catalog.js";
+import { KINDS, difficultyOptions, kindOf, kindOptions, offeredKinds } from "../games/catalog.js";
 import { missing } from "../router.js";
 import { playerActions } from "../social/player-actions.js";
 import { guessChart } from "../ui/charts.js";
@@ -40,10 +40,7 @@ export async function statisticsScreen(argument) {
     );
   }
 
-  let filter = {
-    kind: (KINDS.find(({ kind }) => kind === linkParameter("kind")) ?? offeredKinds()[0]).kind,
-    difficulty: DIFFICULTIES.find(([level]) => level === linkParameter("difficulty"))?.[0] ?? null,
-  };
+  let filter = filterFor(KINDS.find(({ kind }) => kind === linkParameter("kind")) ?? offeredKinds()[0], linkParameter("difficulty"));
   const player = await lookUp(profiles.statistics, { playerId, ...filter });
   if (!player) return missing("player");
 
@@ -52,9 +49,18 @@ export async function statisticsScreen(argument) {
   paint(racing, filter.kind, () => racingCards(player, filter.kind));
   const past = h("div", {}, isMe(player) && gameHistory(filter));
 
-  /** @param {Partial<typeof filter>} change */
-  const refine = (change) => {
-    const asked = (filter = { ...filter, ...change });
+  const levels = h("div");
+  const showLevels = () => {
+    const options = difficultyOptions(kindOf(filter));
+    const onChoose = (/** @type {string} */ level) => refine(filterFor(kindOf(filter), level));
+    paint(levels, options, () => options.length > 0 && choice("Difficulty", [["ALL", "All"], ...options], filter.difficulty ?? "ALL", onChoose));
+  };
+  showLevels();
+
+  /** @param {typeof filter} asked */
+  const refine = (asked) => {
+    filter = asked;
+    showLevels();
     history.replaceState(null, "", `?kind=${asked.kind}${asked.difficulty ? `&difficulty=${asked.difficulty}` : ""}`);
     document.body.dataset.kind = asked.kind;
     const read = () => call(profiles.statistics, { playerId, ...asked });
@@ -63,16 +69,19 @@ export async function statisticsScreen(argument) {
     fill(past, isMe(player) && gameHistory(asked));
   };
 
-  const filters = [
-    choice("Game", kindOptions(), filter.kind, (kind) => refine({ kind })),
-    choice("Difficulty", [["ALL", "All"], ...DIFFICULTIES], filter.difficulty ?? "ALL", (level) =>
-      refine({ difficulty: level === "ALL" ? null : level }),
-    ),
-  ];
+  const filters = [choice("Game", kindOptions(), filter.kind, (kind) => refine(filterFor(kindOf({ kind }), filter.difficulty))), levels];
   const heading = { title: "Statistics", subtitle: playerChip(player) };
   const actions = !isMe(player) && !player.isBot && playerActions(player);
   const body = [nameInGroup(player), actions, h("div", { class: "filters" }, filters), results, racing, past];
   return { ...page(heading, ...body), kind: filter.kind };
+}
+
+/**
+ * @param {Kind} kind
+ * @param {string | null} wished Anything but one of the kind's difficulties stands for all of them.
+ */
+function filterFor(kind, wished) {
+  return { kind: kind.kind, difficulty: difficultyOptions(kind).find(([level]) => level === wished)?.[0] ?? null };
 }
 
 /**

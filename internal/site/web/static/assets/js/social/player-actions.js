@@ -2,15 +2,14 @@
 
 import { call, races, session, social } from "../api/api.js";
 import { keepReading } from "../api/reading.js";
-import { canStart, kindOptions } from "../games/catalog.js";
+import { gameFields } from "../games/game-fields.js";
 import { openReportDialog } from "../moderation/report.js";
 import { navigate } from "../router.js";
 import { duelButton } from "../screens/duel/dialogs.js";
 import { unlessStranger } from "../screens/group/groupmates.js";
-import { button, form, labelled, select } from "../ui/controls.js";
+import { button, form } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { DIFFICULTIES } from "../ui/format.js";
 import { screenSignal } from "../ui/life.js";
 import { toastError } from "../ui/notices.js";
 import { nameOf } from "../ui/player.js";
@@ -32,10 +31,6 @@ export function playerActions({ id }) {
 
 /** @param {Acquaintance} player */
 function openChallengeDialog(player) {
-  const [game, difficulty] = [select(kindOptions().filter(([kind]) => canStart({ kind })), { name: "kind" }), select(DIFFICULTIES, { name: "difficulty" })];
-  game.selectedIndex = Math.max(0, [...game.options].findIndex(({ value }) => value === document.body.dataset.kind));
-  difficulty.value = "NORMAL";
-
   /** @param {Record<string, any>} values */
   async function challenge({ kind, difficulty }) {
     const { id: raceId } = await call(races.createRace, { input: { kind, difficulty, maxPlayers: 2 } });
@@ -48,7 +43,7 @@ function openChallengeDialog(player) {
     await navigate(`/race/${raceId}`);
   }
 
-  const fields = h("div", { class: "fields" }, labelled("Game", game), labelled("Difficulty", difficulty));
+  const fields = gameFields(document.body.dataset.kind, "NORMAL").element;
   openDialog("Challenge", () => [
     h("p", { class: "muted sentence" }, "This opens a race for two, and invites ", nameOf(player), " to it."),
     form(fields, "Send the challenge", challenge),

@@ -1,11 +1,11 @@
 // The part of a form that says which puzzle a new challenge has: its game, its rules, and any chosen code.
 
 import { call, games } from "../../api/api.js";
-import { canStart, kindOf, kindOptions } from "../../games/catalog.js";
+import { kindOf } from "../../games/catalog.js";
+import { gameFields } from "../../games/game-fields.js";
 import { ruleFields, rulesFrom } from "../../games/setup.js";
-import { choice, labelled, select } from "../../ui/controls.js";
+import { choice } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
-import { DIFFICULTIES } from "../../ui/format.js";
 import { toastError } from "../../ui/notices.js";
 
 /** @import { Kind } from "../../games/catalog.js" */
@@ -17,9 +17,7 @@ import { toastError } from "../../ui/notices.js";
  * @param {{ hasCodeChoice?: boolean }} [options]
  */
 export async function puzzleFields(kind, difficulty, { hasCodeChoice = true } = {}) {
-  const game = select(kindOptions().filter(([kind]) => canStart({ kind })), { name: "kind", onchange });
-  const level = select(DIFFICULTIES, { name: "difficulty", onchange });
-  [game.value, level.value] = [kind.kind, difficulty];
+  const { game, level, element: choices } = gameFields(kind.kind, difficulty, onchange);
   const description = h("summary");
   const settings = h("div");
   const custom = h("details", { oninput: () => showRules(typedRules()) }, description, settings);
@@ -86,7 +84,7 @@ export async function puzzleFields(kind, difficulty, { hasCodeChoice = true } = 
 
   await loading;
   return {
-    element: h("div", { class: "stack puzzle-fields" }, h("div", { class: "fields" }, labelled("Game", game), labelled("Difficulty", level)), custom, codePlace),
+    element: h("div", { class: "stack puzzle-fields" }, choices, custom, codePlace),
 
     /** Returns the fields of ChallengeInput. If the code is not whole, this throws an error that a form shows. */
     async input() {

@@ -57,6 +57,7 @@ export async function hostRace(...lobby) {
  * @param {Difficulty} difficulty
  */
 export async function openHostDialog(kind, difficulty) {
+  if (kind.difficulties?.includes(difficulty) === false) difficulty = "NORMAL";
   const preset = /** @type {Settings} */ (await call(games.preset, { kind: kind.kind, difficulty, isRace: true }));
   const custom = kind.settings.length > 0 && h("details", {}, h("summary", {}, "Custom rules"), ruleFields(kind, preset));
   const numeric = { type: "number", required: true };
