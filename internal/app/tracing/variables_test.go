@@ -1,6 +1,7 @@
 package tracing
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,4 +38,17 @@ func TestTheStandardVariablesSwitchTracingOnAndOff(t *testing.T) {
 			t.Errorf("%s: %q, %v; want %s", variables, protocol, err, want)
 		}
 	}
+}
+
+func FuzzVariablesGiveAKnownProtocolAndNoErrorQuotesTheEndpoint(f *testing.F) {
+	f.Add("https://u:zebra@a", " GRPC", "console, otlp")
+	f.Add("u:zebra@a", "", "")
+	f.Fuzz(func(t *testing.T, endpoint, protocol, exporters string) {
+		set := map[string]string{"OTEL_EXPORTER_OTLP_ENDPOINT": endpoint, "OTEL_EXPORTER_OTLP_PROTOCOL": protocol, "OTEL_TRACES_EXPORTER": exporters}
+		got, err := protocolAskedFor(func(name string) string { return set[name] })
+		isQuoted := err != nil && strings.Contains(err.Error(), "zebra") && !strings.Contains(strings.ToLower(protocol+exporters), "zebra")
+		if isQuoted || !slices.Contains([]string{"", "grpc", "http/json", "http/protobuf"}, got) || (got != "" && endpoint+exporters == "") {
+			t.Errorf("%q gives %q, %v", set, got, err)
+		}
+	})
 }

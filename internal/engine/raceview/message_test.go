@@ -3,6 +3,7 @@ package raceview
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/boggle"
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/games/gametest"
+	"github.com/mastermind/mastermind/internal/games/gametest/dice"
 	"github.com/mastermind/mastermind/internal/games/mastermind"
 	"github.com/mastermind/mastermind/internal/games/minesweeper"
 	"github.com/mastermind/mastermind/internal/games/simon"
@@ -27,7 +29,7 @@ var (
 	miss  = mastermind.Try{Code: []int{1, 1, 1, 1}}
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -35,7 +37,7 @@ func must(t *testing.T, err error) {
 }
 
 // running returns a stored race of two that has just begun.
-func running(t *testing.T, d *game.Definition) *match.Match {
+func running(t testing.TB, d *game.Definition) *match.Match {
 	var chance entropy.Chance
 	settings := match.Settings{Rules: d.Preset(game.Normal, game.Race), MaxPlayers: 2, TimeLimitSeconds: 600}
 	m := &match.Match{Race: match.NewRace(result.Hosted, d, settings, now, chance)}
@@ -143,4 +145,37 @@ func addKeys(keys map[string]bool, value any) {
 			}
 		}
 	}
+}
+
+func FuzzAMessageIsRefusedOrCanBeShown(f *testing.F) {
+	var starts []*Snapshot
+	for i, d := range []*game.Definition{zeros, minesweeper.Definition(), boggle.Definition(), simon.Definition(), game.MustDefine(dice.Game{})} {
+		m := running(f, d)
+		for seat, g := range m.Games {
+			g.ID = uuid.UUID{byte(seat)} // Each process of the fuzzer must have the ids of the seeds.
+		}
+		starts = append(starts, NewSnapshot(m, nil, now))
+		g, err := m.Games[0].Copy()
+		must(f, err)
+		g.Version++
+		g.State.PreparePublic()
+		message := Message([]*match.Game{g}, m.Version()+1)
+		f.Add(uint8(i), message)
+		f.Add(uint8(i), regexp.MustCompile(`"view":.*,"id"`).ReplaceAll(message, []byte(`"view":null,"id"`)))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, message []byte) {
+		start := starts[int(which)%len(starts)]
+		next, ok := start.Hearing(message, now)
+		if !ok {
+			return
+		}
+		if next.Version() < start.Version() {
+			t.Fatalf("version %d follows %d", next.Version(), start.Version())
+		}
+		for _, entry := range next.Since(start, uuid.Nil).Entries() {
+			if head := entry.Game().Head(); head.Kind != start.match.Kind() || head.IsDisclosed {
+				t.Errorf("a message led to %+v", head)
+			}
+		}
+	})
 }
