@@ -3,6 +3,7 @@ package game
 import (
 	"encoding/json"
 	"errors"
+	"reflect"
 	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
@@ -59,6 +60,9 @@ func (a *adapter[R, S, M, V]) decodeView(data []byte) (View, error) {
 	var view V
 	if err := fastjson.Unmarshal(data, &view); err != nil {
 		return nil, err
+	}
+	if reflect.ValueOf(view).IsZero() {
+		return nil, errors.New("the view is null")
 	}
 	if linker, ok := any(view).(Linker); ok {
 		linker.Link()
