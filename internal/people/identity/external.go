@@ -43,7 +43,7 @@ func (s *Service) SignInExternal(ctx context.Context, externalID string, display
 	if err != nil {
 		return nil, err
 	}
-	name, err := playername.ParseDisplayName(displayName)
+	name, err := playername.ParseOutsideName(displayName)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mastermind/mastermind/internal/platform/plaintext"
 )
 
@@ -26,6 +28,22 @@ func ParseDisplayName(typed *string) (string, error) {
 		return "", err
 	}
 	return name, checkNotReserved("displayName", name)
+}
+
+// ParseOutsideName is ParseDisplayName for a name from another site, whose owner cannot be asked for
+// another. A blank one counts as none, and a long one keeps the words that fit.
+func ParseOutsideName(given *string) (string, error) {
+	if given == nil || strings.TrimSpace(plaintext.DropInvisible(*given)) == "" {
+		return "", nil
+	}
+	name := strings.Join(strings.Fields(norm.NFC.String(*given)), " ")
+	if letters := []rune(name); len(letters) > MaxDisplayName {
+		name = string(letters[:MaxDisplayName])
+		if space := strings.LastIndex(name+string(letters[MaxDisplayName]), " "); space > 0 {
+			name = name[:space]
+		}
+	}
+	return ParseDisplayName(&name)
 }
 
 var (

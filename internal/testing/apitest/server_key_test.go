@@ -137,6 +137,15 @@ func TestAnExternalIDIsOnePlayerEvenOnASiteWithASignUpCode(t *testing.T) {
 		backend.Fail(fault.BadUserInput, SignInExternal, Vars{"id": unfit})
 	}
 
+	// A name that is fine on the operator's site keeps nobody out.
+	for _, name := range [][2]string{
+		{"Ada\tAugusta\nof the class on the second floor", "Ada Augusta of the class on the"},
+		{strings.Repeat("e\u0301", 40), strings.Repeat("é", 32)}, {" ", strings.Repeat("é", 32)},
+	} {
+		backend.Do(SignInExternal, Vars{"id": id, "name": name[0]})
+		backend.Do(byExternalID, Vars{"id": id}).Want(Is{"playerByExternalId.displayName": name[1]})
+	}
+
 	// Unlike a guest, a player who has never played is not cleaned up.
 	idle := app.External("idle", "Idle")
 	app.Clock.Advance(100 * 24 * time.Hour)
