@@ -8,7 +8,7 @@ import (
 )
 
 // Typist shows a new word every 20 seconds, and gives a point each time that the player types it.
-// It has timed steps and one difficulty, and is ranked by score.
+// It has timed steps and two difficulties, and is ranked by score.
 type Typist struct{}
 
 const roundTime = 20 * time.Second
@@ -36,7 +36,10 @@ type TypistView struct {
 
 // Spec implements game.Game.
 func (Typist) Spec() game.Spec[TypistRules] {
-	return game.Spec[TypistRules]{Kind: "TYPIST", Name: "Typist", Ranking: game.ByScore, Normal: TypistRules{Rounds: 3}}
+	return game.Spec[TypistRules]{
+		Kind: "TYPIST", Name: "Typist", Ranking: game.ByScore,
+		Easy: TypistRules{Rounds: 2}, Normal: TypistRules{Rounds: 3}, Hard: TypistRules{Rounds: 3},
+	}
 }
 
 // Deal implements game.Game.

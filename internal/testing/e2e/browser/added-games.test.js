@@ -121,12 +121,12 @@ test("every screen lists and ranks a kind that has no page, and offers no game o
     for (const text of texts) await see(page, text);
     if (address === "/races") assert.equal(await button(page, "Race now").or(button(page, "Join")).count(), 0);
   }
-  // The typist has one difficulty, so Hard is not carried over to it.
+  // The typist has no Hard, so that is not carried over to it.
   for (const address of [`/player/${myId}`, "/leaderboards"]) {
     await page.goto(`${address}?difficulty=HARD`);
-    await page.getByRole("radiogroup", { name: "Difficulty" }).waitFor();
+    await page.getByRole("radio", { name: "Hard" }).waitFor({ state: "attached" });
     await choose(page, "Typist");
-    await page.getByRole("radiogroup", { name: "Difficulty" }).waitFor({ state: "detached" });
+    await page.getByRole("radio", { name: "Hard" }).waitFor({ state: "detached" });
   }
   await page.getByRole("link", { name: "1", exact: true }).waitFor();
   await audit(page, "added-leaderboard");
