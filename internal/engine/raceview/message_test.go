@@ -155,8 +155,7 @@ func FuzzAMessageIsRefusedOrCanBeShown(f *testing.F) {
 			g.ID = uuid.UUID{byte(seat)} // Each process of the fuzzer must have the ids of the seeds.
 		}
 		starts = append(starts, NewSnapshot(m, nil, now))
-		g, err := m.Games[0].Copy()
-		must(f, err)
+		g := m.Games[0].Copy()
 		g.Version++
 		g.State.PreparePublic()
 		message := Message([]*match.Game{g}, m.Version()+1)
