@@ -12,25 +12,27 @@ import (
 const longHistory = 7200
 
 // largestData is a finished race of 100 of each game with the largest rules, a full
-// page of winners, a full page of chat and a long history of games.
+// page of winners, a full page of chat, a long history of games, and contests of every sort.
 type largestData struct {
 	app *App
 	// node has seen none of it, and so has nothing cached.
 	node *Node
 	// host played in every race.
-	host  *Client
-	races map[string]Race
+	host     *Client
+	races    map[string]Race
+	contests contests
 }
 
 // newLargestData gives each Boggle player so many words a round.
-func newLargestData(t testing.TB, words int) largestData {
-	app, random := New(t), rand.New(rand.NewPCG(1, 1))
+func newLargestData(t testing.TB, words int, sizes contestSizes) largestData {
+	app, random := New(t, WithServerKey), rand.New(rand.NewPCG(1, 1))
 	players := make([]*Client, 100)
 	for i := range players {
 		players[i] = app.Guest(strings.Repeat("é", 24))
 		app.Win(players[i], players[i].Do(StartMastermind, nil).String("id"))
 	}
 	data := largestData{app: app, host: players[0], races: map[string]Race{}}
+	data.contests = seedContests(app, data.host, sizes)
 	for kind, rules := range map[string]Vars{
 		"mastermind":  {"codeLength": 5, "colors": 8, "maxGuesses": 50},
 		"minesweeper": {"rows": 50, "columns": 50, "mines": 300, "noGuessing": false},
@@ -68,7 +70,7 @@ func newLargestData(t testing.TB, words int) largestData {
 	// The host's history is older than the races, so the races stay on its first page.
 	mustExec(app, `INSERT INTO games SELECT copy.* FROM games original, generate_series(1, $2::int) n, json_populate_record(original,
 		json_build_object('id', md5(id::text || n)::uuid, 'created_at', created_at - n * interval '1 second')) copy
-		WHERE original.player_id = $1 AND original.race_id IS NULL`, data.host.ID, longHistory)
+		WHERE original.player_id = $1 AND original.origin = 'SOLO'`, data.host.ID, longHistory)
 	data.node = app.AddNode()
 	data.host = data.host.On(data.node)
 	return data

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +62,9 @@ func (q costlyQuery) values(longest int) Vars {
 	return values
 }
 
+// leafAlias begins the aliases of a query's last step.
+const leafAlias = "z"
+
 // text gives each step a fragment, so that the aliases multiply.
 func (q costlyQuery) text() string {
 	var text strings.Builder
@@ -74,13 +78,13 @@ func (q costlyQuery) text() string {
 	}
 	text.WriteString(" { ...F0 }")
 	for i, step := range q {
-		inner := ""
+		alias, inner := leafAlias, ""
 		if i < len(q)-1 {
-			inner = fmt.Sprintf(" { ...F%d }", i+1)
+			alias, inner = "a", fmt.Sprintf(" { ...F%d }", i+1)
 		}
 		fmt.Fprintf(&text, " fragment F%d on %s {", i, step.on)
 		for n := range step.aliases {
-			fmt.Fprintf(&text, " a%d: %s%s", n, step.field, inner)
+			fmt.Fprintf(&text, " %s%d: %s%s", alias, n, step.field, inner)
 		}
 		text.WriteString(" }")
 	}
@@ -175,8 +179,10 @@ func (m *queryMaker) dearestPathTo(leaf fieldOn, isWanted func(costlyQuery) bool
 	return dearest
 }
 
+var contestTypes = regexp.MustCompile(`^(Challenge|Duel|Tournament|Group)`)
+
 // pathTo walks at random from a leaf up to the root. It returns nil if it does not get
-// there, or passes through two kinds of game, which no race holds.
+// there, or takes a way on which the data has nothing: through two kinds of game, or from a race to a contest.
 func (m *queryMaker) pathTo(leaf fieldOn) (q costlyQuery) {
 	path := []fieldOn{leaf}
 	for path[0].on != servedSchema().Query.Name && path[0].on != servedSchema().Subscription.Name {
@@ -188,30 +194,42 @@ func (m *queryMaker) pathTo(leaf fieldOn) (q costlyQuery) {
 	}
 	kinds := slices.Sorted(maps.Keys(m.data.races))
 	kind := kinds[m.random.IntN(len(kinds))]
+	isInRace := false
+	if slices.ContainsFunc(path, func(step fieldOn) bool { return contestTypes.MatchString(step.field.Type.Name()) }) {
+		kind = "mastermind"
+	}
 	for i, step := range path {
+		if isInRace = isInRace || strings.HasPrefix(step.on, "Race"); isInRace && contestTypes.MatchString(step.field.Type.Name()) {
+			return nil
+		}
 		isOfOther := func(other string) bool { return other != kind && strings.HasPrefix(strings.ToLower(step.on), other) }
 		if slices.ContainsFunc(kinds, isOfOther) {
 			return nil
 		}
-		q = append(q, m.step(kind, step, path[min(i+1, len(path)-1)].on, i))
+		q = append(q, m.step(kind, step, path[min(i+1, len(path)-1)], i))
 	}
 	return q
 }
 
-// step asks a field for its largest page, and for the wanted type of object from the race of
-// one kind of game. It sets half of the filters, at random, and passes lists and texts as variables.
-func (m *queryMaker) step(kind string, at fieldOn, wanted string, number int) queryStep {
-	race := m.data.races[kind]
+// step asks a field for its largest page, and for an object that has the next field: from the race of
+// one kind of game, or from a contest. It sets half of the filters, at random, and passes lists and texts as variables.
+func (m *queryMaker) step(kind string, at, next fieldOn, number int) queryStep {
+	race, c := m.data.races[kind], m.data.contests
 	byName := map[string]string{
 		"first": "100", "last": "100", "metric": "WINS",
-		"roomId": strconv.Quote(siteRoom), "inviteCode": strconv.Quote(race.InviteCode),
+		"roomId": strconv.Quote(siteRoom), "inviteCode": strconv.Quote(race.InviteCode), "externalId": `"1"`,
 	}
-	byType := map[string]string{"GameKind": strings.ToUpper(kind), "ID": strconv.Quote(m.data.host.ID), "Int": "1"}
-	if strings.HasPrefix(wanted, "Race") {
-		byType["ID"] = strconv.Quote(race.ID)
-	} else if strings.HasSuffix(wanted, "Game") {
-		byType["ID"] = strconv.Quote(race.Games[0])
+	byType := map[string]string{"GameKind": strings.ToUpper(kind), "Int": "1"}
+	id := map[string]string{
+		"Challenge": []string{c.large, c.homework}[m.random.IntN(2)], "Duel": c.duel, "Tournament": c.tournament, "Group": c.class,
+	}[next.on]
+	if strings.HasPrefix(next.on, "Race") {
+		id = race.ID
+	} else if strings.HasSuffix(next.on, "Game") {
+		inContest := map[string]string{"challenge": c.gameInChallenge, "duel": c.gameInDuel, "tournament": c.gameInTournament}
+		id = cmp.Or(inContest[next.field.Name], race.Games[0])
 	}
+	byType["ID"] = strconv.Quote(cmp.Or(id, m.data.host.ID))
 	if at.field.Name == "chatMessages" {
 		byName["after"] = "0" // Without it, there is no result until somebody speaks.
 	}

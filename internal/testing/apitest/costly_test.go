@@ -10,6 +10,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -26,6 +27,7 @@ import (
 var (
 	costlyQueries = flag.Int("costly", 0, "try so many generated queries on the largest data, and list the dearest")
 	costlySeed    = flag.Uint64("costly-seed", 1, "the seed for -costly")
+	costlyThrough = flag.String("costly-through", "", "for -costly, a regular expression that a type or a field of each query must match")
 )
 
 const (
@@ -37,8 +39,8 @@ const (
 	// With long variables, a query may allocate allocatedByVariables more than with short ones,
 	// plus allocatedPerByte for each of their bytes, however many fields take them.
 	allocatedByVariables, allocatedPerByte = 16 << 20, 256
-	// A query may scan rowsByReads rows of games and seats, plus one for each unit of its cost.
-	// That is twice what a result may read, since each row's size is read before the row is.
+	// A query may scan rowsByReads rows, plus one for each unit of its cost.
+	// That is twice the games and seats that a result may read, since each row's size is read before the row is.
 	rowsByReads = 50_000
 )
 
@@ -51,6 +53,8 @@ type expense struct {
 	rows                   int
 	// start is how the result begins, which is where its errors are.
 	start string
+	// hasLeaf is false if the query met a null or an empty list on its way.
+	hasLeaf bool
 }
 
 func readMetric(name string) int {
@@ -63,37 +67,22 @@ func heldBytes() int {
 	return readMetric("/gc/heap/live:bytes") + readMetric("/memory/classes/heap/stacks:bytes")
 }
 
-// rowsScanned is how many rows of games and seats the database has gone through.
-func (d largestData) rowsScanned(t testing.TB) (rows int) {
-	// A connection keeps its counts to itself for up to ten seconds, unless it is told otherwise.
-	for _, conn := range d.node.DB.AcquireAllIdle(t.Context()) {
-		_, err := conn.Exec(t.Context(), `SELECT pg_stat_force_next_flush()`)
-		if conn.Release(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := d.app.DB.QueryRow(t.Context(), `
-		SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname = any($1))
-			+ (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = any($1))`,
-		[]string{"games", "race_entries"}).Scan(&rows); err != nil {
-		t.Fatal(err)
-	}
-	return rows
-}
-
 // ask sends a query, and keeps almost none of its result. Of a subscription it takes the first.
 func (d largestData) ask(t testing.TB, query string, vars Vars) (e expense) {
 	body, _ := json.Marshal(Vars{"query": query, "variables": vars})
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, d.node.URL+"/graphql", strings.NewReader(string(body)))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+d.host.Token)
+	if strings.Contains(query, " a0: server ") {
+		request.Header.Set("Authorization", "Bearer "+ServerKey)
+	}
 	isSubscription := strings.HasPrefix(query, "subscription")
 	if isSubscription {
 		request.Header.Set("Accept", "text/event-stream")
 	}
 
-	rowsBefore := d.rowsScanned(t)
-	defer func() { e.rows = d.rowsScanned(t) - rowsBefore }()
+	rowsBefore := rowsScanned(d.app, d.node, "%")
+	defer func() { e.rows = rowsScanned(d.app, d.node, "%") - rowsBefore }()
 	runtime.GC()
 	heldBefore, allocatedBefore, began := heldBytes(), readMetric("/gc/heap/allocs:bytes"), time.Now()
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(heldBefore + 2*memoryCap)))
@@ -126,10 +115,11 @@ func (d largestData) ask(t testing.TB, query string, vars Vars) (e expense) {
 	for isSubscription && err == nil && !bytes.HasPrefix(line, []byte("data:")) {
 		line, isPart, err = lines.ReadLine()
 	}
-	e.start, e.bytes = string(line), len(line)
+	leaf := []byte(`"` + leafAlias + `0":`)
+	e.start, e.bytes, e.hasLeaf = string(line), len(line), bytes.Contains(line, leaf)
 	for isPart && err == nil {
 		line, isPart, err = lines.ReadLine()
-		e.bytes += len(line)
+		e.bytes, e.hasLeaf = e.bytes+len(line), e.hasLeaf || bytes.Contains(line, leaf)
 	}
 	if err != nil {
 		t.Fatalf("%.300s: %v", query, err)
@@ -154,6 +144,7 @@ func anyQuery(costlyQuery) bool { return true }
 // search tries generated queries of the wanted sort, and lists those that took longest.
 func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) bool) {
 	var expenses []expense
+	reached := 0
 	for q, cost := range newQueryMaker(d, *costlySeed).queries(isWanted) {
 		short, values := d.ask(t, q.text(), q.values(1)), q.values(math.MaxInt)
 		e := short
@@ -161,6 +152,11 @@ func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) 
 			e = d.ask(t, q.text(), values)
 		}
 		e.query, e.cost = q, cost
+		if short.hasLeaf {
+			reached++
+		} else if *costlyQueries > 0 {
+			t.Logf("no data behind %s: %.100s", q, short.start)
+		}
 		if max(e.held, short.held) > memoryCap || max(e.allocated, short.allocated) > allocatedByReads+cost*allocatedPerCost ||
 			e.rows > rowsByReads+cost || e.code() == fault.Internal {
 			t.Errorf("%s: %.200s", e, e.start)
@@ -176,7 +172,10 @@ func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) 
 	for _, e := range expenses[:min(count, 25)] {
 		t.Log(e)
 	}
-	t.Logf("the median took %v, and the most held was %d MB", expenses[count/2].took,
+	if reached == 0 {
+		t.Error("no query has data behind it")
+	}
+	t.Logf("%d had data behind them, the median took %v, and the most held was %d MB", reached, expenses[count/2].took,
 		slices.MaxFunc(expenses, func(a, b expense) int { return cmp.Compare(a.held, b.held) }).held>>20)
 }
 
@@ -184,11 +183,15 @@ func TestSearchForCostlyQueries(t *testing.T) {
 	if *costlyQueries == 0 {
 		t.Skip("this takes minutes: ask for it with -costly")
 	}
-	data := newLargestData(t, boggle.MaxWords)
+	data := newLargestData(t, boggle.MaxWords, contestSizes{crowd: 10_000, members: 1000, tasks: 100, history: 100})
 	for _, race := range data.races {
 		data.app.copyRace(race.ID, 24)
 	}
-	data.search(t, *costlyQueries, anyQuery)
+	mustExec(data.app, `ANALYZE`)
+	through := regexp.MustCompile(*costlyThrough)
+	data.search(t, *costlyQueries, func(q costlyQuery) bool {
+		return slices.ContainsFunc(q, func(step queryStep) bool { return through.MatchString(step.on + "." + step.field) })
+	})
 }
 
 func TestTheLargestRacesCostWhatTheyShould(t *testing.T) {
@@ -196,7 +199,7 @@ func TestTheLargestRacesCostWhatTheyShould(t *testing.T) {
 		t.Skip("the race detector multiplies time and memory")
 	}
 	// A hundred words in every round is more than a person types.
-	data := newLargestData(t, 100)
+	data := newLargestData(t, 100, contestSizes{crowd: 100, members: 100, tasks: 5, history: 10})
 	words := Vars{"id": data.races["boggle"].ID}
 
 	t.Run("every field of a race's screen passes", func(t *testing.T) {
