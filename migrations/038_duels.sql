@@ -43,7 +43,7 @@ CREATE TABLE duel_sides (
 );
 
 CREATE INDEX duel_sides_by_player ON duel_sides (player_id, is_awaited, created_at, duel_id);
-CREATE INDEX duel_sides_waiting ON duel_sides (player_id) WHERE is_awaited OR has_new_result;
+CREATE INDEX duel_sides_waiting ON duel_sides (player_id, is_awaited, created_at, duel_id) WHERE is_awaited OR has_new_result;
 CREATE UNIQUE INDEX duel_sides_by_client_id ON duel_sides (player_id, client_id) WHERE client_id IS NOT NULL;
 
 -- +goose StatementBegin

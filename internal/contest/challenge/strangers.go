@@ -15,11 +15,12 @@ import (
 
 // isKeptOut returns the SQL condition that a player must stay out of the link c, so that no managed account meets a stranger.
 // An ordinary account's link is open to anyone, and so to no managed account. A managed account's link is like
-// a private race: each of its players must be able to meet all the others.
+// a private race: each of its players must be able to meet all the others. One whom an outage has
+// interrupted is not among those, and is checked again at their retake.
 func isKeptOut(playerID string) string {
 	return `(` + playerID + ` <> c.creator_id AND CASE WHEN c.is_of_managed
 		THEN NOT ` + group.Share(playerID, "c.creator_id") + ` OR EXISTS (
-			SELECT FROM attempts rival WHERE rival.challenge_id = c.id AND rival.is_listed AND NOT ` + group.MayMeet(playerID, "rival.player_id") + `)
+			SELECT FROM attempts rival WHERE rival.challenge_id = c.id AND ` + isRanked + ` AND NOT ` + group.MayMeet(playerID, "rival.player_id") + `)
 		ELSE ` + account.IsManaged(playerID) + ` END)`
 }
 

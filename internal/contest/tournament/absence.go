@@ -38,12 +38,17 @@ func (s *Service) AddAwaited(ctx context.Context, playerIDs []uuid.UUID, places 
 		err = row.Scan(&playerID, &id)
 		places[playerID] = append(places[playerID], id)
 		return id, err
-	}, `SELECT player_id, tournament_id FROM entrants e WHERE player_id = any($1) AND state = 'IN' AND `+isUnfinished, playerIDs)
+	}, `
+		SELECT player_id, tournament_id FROM entrants e
+		WHERE player_id = any($1) AND tournament_id >= `+oldestUnfinished+` AND state = 'IN' AND `+isUnfinished, playerIDs)
 	if err != nil {
 		return fmt.Errorf("read who is awaited in tournaments: %w", err)
 	}
 	return nil
 }
+
+// oldestUnfinished is SQL for the lowest id of a tournament that is not over. It lets an index skip a player's earlier ones.
+const oldestUnfinished = `(SELECT id FROM (SELECT id FROM tournaments WHERE due_at IS NOT NULL OFFSET 0) unfinished ORDER BY id LIMIT 1)`
 
 // isUnfinished is the SQL condition that the tournament of the entrant e is not over.
 const isUnfinished = `(SELECT due_at IS NOT NULL FROM tournaments WHERE id = e.tournament_id)`
