@@ -58,6 +58,7 @@ func seedContests(app *App, ada *Client, size contestSizes) contests {
 	for range 4 {
 		app.Miss(ada, game)
 	}
+	app.Clock.Advance(time.Minute)
 	app.Win(ada, game)
 	closeChallenge(app, bob, model)
 	offer := offerDuel(ada, bob)
@@ -172,13 +173,9 @@ func seedContests(app *App, ada *Client, size contestSizes) contests {
 	// Triggers and checks of foreign keys would take most of the time, but only a superuser can skip them.
 	const skipTriggers = `SELECT set_config('session_replication_role', 'replica', true) FROM pg_roles WHERE rolname = user AND rolsuper`
 	for _, statement := range statements {
-		began := time.Now() //TMP
 		if _, err := app.DB.Exec(ctx, skipTriggers+`; SET LOCAL jit = off; `+fill(statement), pgx.QueryExecModeSimpleProtocol); err != nil {
 			app.t.Fatalf("%s: %v", fill(statement), err)
 		}
-		if time.Since(began) > 300*time.Millisecond {
-			fmt.Printf("%v %.40s\n", time.Since(began), statement)
-		} //TMP
 	}
 	adasGame := func(origin string) string {
 		return `(SELECT max(game_id::text) FROM attempts WHERE player_id = {ada} AND origin = '` + origin + `')`
@@ -192,8 +189,16 @@ func seedContests(app *App, ada *Client, size contestSizes) contests {
 	return c
 }
 
-// rowsScanned is how many rows of the tables that match a pattern the pools of a node and of the test have gone through.
-func rowsScanned(app *App, n *Node, tables string) (rows int) {
+// These count the database's work on the tables whose names are like $1. Only pages show the walk of a whole
+// index for a column that is not its first.
+const (
+	rowsScanned = `SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname LIKE $1)
+		+ (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname LIKE $1)`
+	pagesRead = `SELECT sum(heap_blks_read + heap_blks_hit + coalesce(idx_blks_read + idx_blks_hit, 0)) FROM pg_statio_user_tables WHERE relname LIKE $1`
+)
+
+// workSoFar returns one of those counts, for the pools of a node and of the test.
+func workSoFar(app *App, n *Node, count, tables string) (work int) {
 	ctx := app.t.Context()
 	// A connection keeps its counts to itself for up to ten seconds, unless it is told otherwise.
 	for _, conn := range append(n.DB.AcquireAllIdle(ctx), app.DB.AcquireAllIdle(ctx)...) {
@@ -202,10 +207,8 @@ func rowsScanned(app *App, n *Node, tables string) (rows int) {
 			app.t.Fatal(err)
 		}
 	}
-	if err := app.DB.QueryRow(ctx, `
-		SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname LIKE $1)
-			+ (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname LIKE $1)`, tables).Scan(&rows); err != nil {
+	if err := app.DB.QueryRow(ctx, count, tables).Scan(&work); err != nil {
 		app.t.Fatal(err)
 	}
-	return rows
+	return work
 }

@@ -25,7 +25,7 @@ type largestData struct {
 
 // newLargestData gives each Boggle player so many words a round.
 func newLargestData(t testing.TB, words int, sizes contestSizes) largestData {
-	app, random := New(t, WithServerKey), rand.New(rand.NewPCG(1, 1))
+	app, random := NewWithFullPools(t, WithServerKey), rand.New(rand.NewPCG(1, 1))
 	players := make([]*Client, 100)
 	for i := range players {
 		players[i] = app.Guest(strings.Repeat("é", 24))
@@ -71,6 +71,8 @@ func newLargestData(t testing.TB, words int, sizes contestSizes) largestData {
 	mustExec(app, `INSERT INTO games SELECT copy.* FROM games original, generate_series(1, $2::int) n, json_populate_record(original,
 		json_build_object('id', md5(id::text || n)::uuid, 'created_at', created_at - n * interval '1 second')) copy
 		WHERE original.player_id = $1 AND original.origin = 'SOLO'`, data.host.ID, longHistory)
+	mustExec(app, `UPDATE tournaments SET status = 'BREAK', due_at = $1 WHERE group_id IS NOT NULL`, app.Clock.Now().Add(time.Hour))
+	mustExec(app, `UPDATE duels SET rematch_id = id WHERE status = 'FINISHED'`)
 	data.node = app.AddNode()
 	data.host = data.host.On(data.node)
 	return data

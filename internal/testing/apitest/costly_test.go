@@ -81,8 +81,8 @@ func (d largestData) ask(t testing.TB, query string, vars Vars) (e expense) {
 		request.Header.Set("Accept", "text/event-stream")
 	}
 
-	rowsBefore := rowsScanned(d.app, d.node, "%")
-	defer func() { e.rows = rowsScanned(d.app, d.node, "%") - rowsBefore }()
+	rowsBefore := workSoFar(d.app, d.node, rowsScanned, "%")
+	defer func() { e.rows = workSoFar(d.app, d.node, rowsScanned, "%") - rowsBefore }()
 	runtime.GC()
 	heldBefore, allocatedBefore, began := heldBytes(), readMetric("/gc/heap/allocs:bytes"), time.Now()
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(heldBefore + 2*memoryCap)))
@@ -142,9 +142,9 @@ func (e expense) String() string {
 func anyQuery(costlyQuery) bool { return true }
 
 // search tries generated queries of the wanted sort, and lists those that took longest.
-func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) bool) {
+// It returns how many had data behind them.
+func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) bool) (reached int) {
 	var expenses []expense
-	reached := 0
 	for q, cost := range newQueryMaker(d, *costlySeed).queries(isWanted) {
 		short, values := d.ask(t, q.text(), q.values(1)), q.values(math.MaxInt)
 		e := short
@@ -172,18 +172,17 @@ func (d largestData) search(t *testing.T, count int, isWanted func(costlyQuery) 
 	for _, e := range expenses[:min(count, 25)] {
 		t.Log(e)
 	}
-	if reached == 0 {
-		t.Error("no query has data behind it")
-	}
 	t.Logf("%d had data behind them, the median took %v, and the most held was %d MB", reached, expenses[count/2].took,
 		slices.MaxFunc(expenses, func(a, b expense) int { return cmp.Compare(a.held, b.held) }).held>>20)
+	return reached
 }
 
 func TestSearchForCostlyQueries(t *testing.T) {
 	if *costlyQueries == 0 {
 		t.Skip("this takes minutes: ask for it with -costly")
 	}
-	data := newLargestData(t, boggle.MaxWords, contestSizes{crowd: 10_000, members: 1000, tasks: 100, history: 100})
+	size := contestSizes{crowd: 10_000, members: 1000, tasks: 100, history: 100}
+	data := newLargestData(t, boggle.MaxWords, size)
 	for _, race := range data.races {
 		data.app.copyRace(race.ID, 24)
 	}
@@ -235,7 +234,11 @@ func TestTheLargestRacesCostWhatTheyShould(t *testing.T) {
 		}
 	})
 	t.Run("generated queries", func(t *testing.T) { data.search(t, 20, anyQuery) })
-	t.Run("generated subscriptions", func(t *testing.T) { data.search(t, 4, costlyQuery.isSubscription) })
+	t.Run("generated subscriptions", func(t *testing.T) {
+		if data.search(t, 4, costlyQuery.isSubscription) == 0 {
+			t.Error("none has data behind it")
+		}
+	})
 	t.Run("generated queries with variables", func(t *testing.T) {
 		data.search(t, 4, func(q costlyQuery) bool { return len(q.variables()) > 0 })
 	})

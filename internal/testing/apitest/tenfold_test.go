@@ -19,7 +19,7 @@ const waitingForMe = `{ me {
 	duels(isWaiting: true) { nodes { status hasNewResult sides { player { id } isAwaited } } }
 	openTournaments { name } groups { name } due { title group { id } } } }`
 
-// withoutPolls leaves the chores to the test, so that the rows which it counts are its own.
+// withoutPolls leaves the chores to the test, so that the pages which it counts are its own.
 func withoutPolls(c *node.Config) { c.PollInterval = time.Hour }
 
 // pupilsLink returns a managed account's link that one classmate has attempted, and another classmate.
@@ -42,7 +42,7 @@ func awaitedIn(app *App, player *Client) []uuid.UUID {
 func TestFrequentReadsOfContestsSkipWhatIsOver(t *testing.T) {
 	t.Parallel()
 	app := NewWithFullPools(t, withoutPolls)
-	c := seedContests(app, app.Guest("Ada"), contestSizes{crowd: 200, members: 3, tasks: 1, history: 200})
+	c := seedContests(app, app.Guest("Ada"), contestSizes{crowd: 5000, members: 3, tasks: 1, history: 100})
 	link, classmate := pupilsLink(app)
 	open := newCup(app, c.bob, nil, c.ada)
 	mustExec(app, `ANALYZE attempts, duel_sides, entrants, tournaments`)
@@ -57,10 +57,10 @@ func TestFrequentReadsOfContestsSkipWhatIsOver(t *testing.T) {
 			}
 		},
 	} {
-		before := rowsScanned(app, app.Node, table)
+		before := workSoFar(app, app.Node, pagesRead, table)
 		read()
-		if rows := rowsScanned(app, app.Node, table) - before; rows > 20 {
-			t.Errorf("a read went through %d rows of %s", rows, table)
+		if pages := workSoFar(app, app.Node, pagesRead, table) - before; pages > 30 {
+			t.Errorf("a read went through %d pages of %s", pages, table)
 		}
 	}
 }
@@ -68,12 +68,12 @@ func TestFrequentReadsOfContestsSkipWhatIsOver(t *testing.T) {
 // BenchmarkTenfold reads contests, events and progress, and runs the chores, at ten times the usual size: a challenge
 // with a million attempts, a million events, 10,000 groups, 10,000 tournaments and 100,000 duels. Ada has played 1,000 of
 // each contest, and leads a full class with 100 pieces of homework and 100 tournaments. It reports medians of the
-// time, and of the rows that the database went through.
+// time, and of the pages that the database went through.
 func BenchmarkTenfold(b *testing.B) {
-	const crowd = 1_000_000
+	size := contestSizes{crowd: 1_000_000, members: 1000, tasks: 100, history: 1000}
 	receiver := NewReceiver(b)
 	app := NewOn(b, pgtest.URL(b), withoutPolls, WithServerKey, receiver.Option)
-	c := seedContests(app, signedUp(app.Node, "ada"), contestSizes{crowd: crowd, members: 1000, tasks: 100, history: 1000})
+	c := seedContests(app, signedUp(app.Node, "ada"), size)
 	ada, bob := c.ada, c.bob
 	link, classmate := pupilsLink(app)
 	mustExec(app, `VACUUM ANALYZE`)
@@ -81,19 +81,19 @@ func BenchmarkTenfold(b *testing.B) {
 	// measure times work, which follows an untimed prepare if there is one.
 	measure := func(name string, prepare, work func()) {
 		b.Run(name, func(b *testing.B) {
-			var times, rows []float64
+			var times, pages []float64
 			for b.Loop() {
 				if prepare != nil {
 					prepare()
 				}
-				before, start := rowsScanned(app, app.Node, "%"), time.Now()
+				before, start := workSoFar(app, app.Node, pagesRead, "%"), time.Now()
 				work()
 				times = append(times, time.Since(start).Seconds()*1000)
-				rows = append(rows, float64(rowsScanned(app, app.Node, "%")-before))
+				pages = append(pages, float64(workSoFar(app, app.Node, pagesRead, "%")-before))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(slices.Sorted(slices.Values(times))[len(times)/2], "median-ms")
-			b.ReportMetric(slices.Sorted(slices.Values(rows))[len(rows)/2], "rows")
+			b.ReportMetric(slices.Sorted(slices.Values(pages))[len(pages)/2], "pages")
 		})
 	}
 	// ask wants so many items at a path of the result.
@@ -129,12 +129,12 @@ func BenchmarkTenfold(b *testing.B) {
 	ask("years of progress", bob, `query($id: ID!) { player(id: $id) { progress(kind: MASTERMIND, by: MONTH, last: 60) { played } } }`, ada.ID, "progress", 60)
 	ask("events", app.Operator(), listEvents, nil, "events.nodes", 100)
 	measure("spreadsheet", nil, func() {
-		if status, body := get(ada, resultsPath(c.class), "*/*"); status != http.StatusOK || strings.Count(body, "\n") < 300*999 {
+		if status, body := get(ada, resultsPath(c.class), "*/*"); status != http.StatusOK || strings.Count(body, "\n") < 3*size.tasks*(size.members-1) {
 			b.Errorf("%d: %.500s", status, body)
 		}
 	})
 
-	measure("sign in an external id", nil, func() { app.External("50000", "Crowd") })
+	measure("sign in an external id", nil, func() { app.External("1", "Crowd") })
 	measure("race a ghost", nil, func() { ada.Do(raceGhost, Vars{"kind": "MASTERMIND"}) })
 	measure("attempt the large challenge", nil, func() {
 		guest := app.Guest("Cyd")
