@@ -31,7 +31,7 @@ test("the daily leads from the first screen to a result that is shared without s
   await resign(rival, (await rival("mutation { startDaily(kind: MASTERMIND) { id } }")).startDaily);
 
   const page = await site.visit(t, "/", { ...CLIPBOARD, viewport: PHONE });
-  const banner = page.getByRole("link", { name: /Daily #1.*Streak 0.*Next in \d+:\d\d/ });
+  const banner = page.getByRole("link", { name: /^Daily #1 Play today's puzzle$/ });
   assert.ok((await banner.boundingBox()).y < PHONE.height / 2);
   await banner.click();
   await button(page, "Start").waitFor();
