@@ -2,12 +2,15 @@ package match
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mastermind/mastermind/internal/games/game"
+	"github.com/mastermind/mastermind/internal/platform/fault"
 )
 
 // stepEach takes a step in each game that is due.
@@ -35,14 +38,25 @@ func everyGame(*Game) bool { return true }
 // outlast the transaction that holds its lock. They would then be undone and repeated for ever.
 func (m *Match) together(isWanted func(*Game) bool, prepare func(*Game) func()) {
 	var group sync.WaitGroup
+	var panicked atomic.Pointer[fault.PanicError]
 	for _, g := range slices.DeleteFunc(slices.Clone(m.Games), func(g *Game) bool { return !isWanted(g) }) {
 		if work := prepare(g); m.isSideBySide() {
-			group.Go(work)
+			group.Go(func() {
+				defer func() {
+					if cause := recover(); cause != nil {
+						panicked.Store(fault.Recovered(cause))
+					}
+				}()
+				work()
+			})
 		} else {
 			work()
 		}
 	}
 	group.Wait()
+	if err := panicked.Load(); err != nil {
+		panic(fmt.Errorf("%w\n%s", err, err.Stack)) // The caller survives a panic only in its own goroutine.
+	}
 }
 
 func (m *Match) isSideBySide() bool { return len(m.Games) > 1 && !m.Games[0].Definition.IsBuiltIn }
