@@ -24,7 +24,7 @@ func FuzzAPastedListIsRefusedOrGivesTidyNames(f *testing.F) {
 		}
 		for i, key := range sortKeys(names...) {
 			name := names[i]
-			if isBlank(name) || plaintext.Length(name) > maxMemberName || strings.ContainsFunc(name, unicode.IsControl) || len(key) > maxSortKey {
+			if plaintext.IsBlank(name) || plaintext.Length(name) > maxMemberName || strings.ContainsFunc(name, unicode.IsControl) || len(key) > maxSortKey {
 				t.Errorf("%q gives the name %q", pasted, name)
 			}
 		}
