@@ -35,7 +35,7 @@ func TestAnAddedKindJoinsTheSchemaOfItsOwnNodesOnly(t *testing.T) {
 	visitor.Do(`{ gameKinds { kind name rankedBy metrics difficulties hasBots url } }`, nil).Want(Is{
 		"*.kind": all, "0.url": "/play/mastermind", "0.rankedBy": "GUESSES", "1.rankedBy": "TIME", "4.name": "The Vault",
 		"4.difficulties": []string{"EASY", "NORMAL", "HARD"},
-		"5": Is{"kind": "TYPIST", "name": "Typist", "rankedBy": "SCORE", "metrics": []string{"BEST_SCORE", "RACES_WON", "RATING"}, "difficulties": []string{"EASY", "NORMAL"}, "hasBots": false, "url": nil},
+		"5":              Is{"kind": "TYPIST", "name": "Typist", "rankedBy": "SCORE", "metrics": []string{"BEST_SCORE", "RACES_WON", "RATING"}, "difficulties": []string{"EASY", "NORMAL"}, "hasBots": false, "url": nil},
 	})
 	ada := signedUp(app.Node, "ada")
 	ada.Do(`mutation { startGame(kind: VAULT) { kind } }`, nil).Want(Is{"kind": "VAULT"})
