@@ -37,6 +37,7 @@ CREATE TABLE memberships (
 
 CREATE INDEX memberships_by_player ON memberships (player_id, group_id);
 CREATE INDEX memberships_by_name ON memberships (group_id, sort_key, player_id);
+CREATE INDEX memberships_leaders ON memberships (group_id, player_id) WHERE is_leader;
 
 -- The accounts that one call made, by which its retry is recognised.
 CREATE TABLE enrolments (

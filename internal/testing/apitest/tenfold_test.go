@@ -39,18 +39,23 @@ func awaitedIn(app *App, player *Client) []uuid.UUID {
 	return places[id]
 }
 
-func TestFrequentReadsOfContestsSkipWhatIsOver(t *testing.T) {
+func TestFrequentReadsOfContestsReadFewPages(t *testing.T) {
 	t.Parallel()
 	app := NewWithFullPools(t, withoutPolls)
-	c := seedContests(app, app.Guest("Ada"), contestSizes{crowd: 5000, members: 3, tasks: 1, history: 100})
+	c := seedContests(app, app.Guest("Ada"), contestSizes{crowd: 5000, members: 1000, tasks: 1, history: 100})
 	link, classmate := pupilsLink(app)
 	open := newCup(app, c.bob, nil, c.ada)
-	mustExec(app, `ANALYZE attempts, duel_sides, entrants, tournaments`)
+	// Most results of duels are never marked as seen, which makes an index of those look less useful.
+	mustExec(app, `UPDATE duel_sides SET has_new_result = true WHERE player_id <> $1`, c.bob.ID)
+	mustExec(app, `ANALYZE attempts, duel_sides, entrants, memberships, tournaments`)
 	for table, read := range map[string]func(){
 		"attempts": func() {
 			classmate.Do(`query($id: ID!) { challenge(id: $id) { canStart } }`, link).Want(Is{"canStart": true})
 		},
 		"duel_sides": func() { c.bob.Do(waitingForMe, nil).Want(Is{"duels.nodes.*.status": []string{"OFFERED"}}) },
+		"memberships": func() {
+			c.bob.Do(`query($id: ID!) { tournament(id: $id) { isHost } }`, Vars{"id": c.tournament}).Want(Is{"isHost": false})
+		},
 		"entrants": func() {
 			if got := awaitedIn(app, c.ada); !slices.Equal(got, []uuid.UUID{uuid.MustParse(open.id)}) {
 				t.Errorf("Ada is awaited in %v", got)
