@@ -17,6 +17,8 @@ CREATE TABLE tournaments (
     version        integer NOT NULL DEFAULT 1,
     -- Rises with every change to the standings.
     roster_version integer NOT NULL DEFAULT 1,
+    -- How many entrants are IN. Triggers keep it.
+    player_count   integer NOT NULL DEFAULT 0,
     -- True if the entrants' points must be worked out again.
     needs_scoring  boolean NOT NULL DEFAULT false,
     -- True if it finishes as soon as its open round has closed.
@@ -85,3 +87,32 @@ CREATE TABLE entrants (
 ) WITH (fillfactor = 70);
 
 CREATE INDEX entrants_by_player ON entrants (player_id, tournament_id);
+
+-- A statement that changes no count leaves the tournament's row alone, and so needs no lock on it.
+-- +goose StatementBegin
+CREATE FUNCTION count_entrants() RETURNS trigger LANGUAGE plpgsql
+SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    came uuid[];
+    went uuid[];
+    change record;
+BEGIN
+    IF TG_OP <> 'DELETE' THEN
+        came := ARRAY(SELECT tournament_id FROM new_rows WHERE state = 'IN');
+    END IF;
+    IF TG_OP <> 'INSERT' THEN
+        went := ARRAY(SELECT tournament_id FROM old_rows WHERE state = 'IN');
+    END IF;
+    FOR change IN
+        SELECT id, sum(n) AS n FROM (SELECT unnest(came), 1 UNION ALL SELECT unnest(went), -1) counted (id, n)
+        GROUP BY id HAVING sum(n) <> 0 ORDER BY id
+    LOOP
+        UPDATE tournaments SET player_count = player_count + change.n WHERE id = change.id;
+    END LOOP;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+
+CREATE TRIGGER count_inserted AFTER INSERT ON entrants REFERENCING NEW TABLE new_rows EXECUTE FUNCTION count_entrants();
+CREATE TRIGGER count_updated AFTER UPDATE ON entrants REFERENCING OLD TABLE old_rows NEW TABLE new_rows EXECUTE FUNCTION count_entrants();
+CREATE TRIGGER count_deleted AFTER DELETE ON entrants REFERENCING OLD TABLE old_rows EXECUTE FUNCTION count_entrants();

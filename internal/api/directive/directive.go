@@ -31,9 +31,9 @@ type Field struct {
 	// Items is the length that a list counts as, and ItemsInPage replaces it inside
 	// a page. Each is 0 if the schema gives none.
 	Items, ItemsInPage int
-	// ExtraCost is the work beyond producing the values.
-	ExtraCost int
-	Rates     []Rate
+	// ExtraCost is the work beyond producing the values, and ExtraCostInPage replaces it inside a page.
+	ExtraCost, ExtraCostInPage int
+	Rates                      []Rate
 	// Passwords names the arguments that are passwords.
 	Passwords []string
 }
@@ -100,6 +100,7 @@ func (s *Schema) read(parent *ast.Definition, definition *ast.FieldDefinition) {
 		field.Items = max(field.Items, number(cost, "items"))
 		field.ItemsInPage = max(field.ItemsInPage, number(cost, "itemsInPage"))
 		field.ExtraCost = max(field.ExtraCost, number(cost, "extra"))
+		field.ExtraCostInPage = max(field.ExtraCostInPage, field.ExtraCost, number(cost, "extraInPage"))
 	}
 	for _, spends := range found.ForNames("spends") {
 		if rate := Rate(spends.Arguments.ForName("rate").Value.Raw); rate != Calls && !slices.Contains(field.Rates, rate) {

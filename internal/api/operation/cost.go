@@ -128,6 +128,9 @@ func (p *pricing) field(fields []*ast.Field, inPage bool) int {
 	field := fields[0]
 	class := p.schema.Field(field.Definition)
 	total, items := class.ExtraCost, cmp.Or(class.Items, introspectionItems[field.ObjectDefinition.Name+"."+field.Name], 1)
+	if inPage {
+		total = class.ExtraCostInPage
+	}
 	if size, paged := p.pageSize(field); paged {
 		total, items, inPage = total+queryCost, size, true
 	} else if class.ItemsInPage > 0 && inPage {

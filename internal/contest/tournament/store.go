@@ -27,8 +27,7 @@ const shownName = `coalesce((SELECT t.name FROM players WHERE id = t.host_id AND
 // the rounds that go with it are read together.
 var selectTournaments = `
 	SELECT t.id, ` + version + `, ` + shownName + `,
-		t.host_id, t.group_id, t.status, t.created_at, t.starts_at, t.break_seconds,
-		(SELECT count(*) FROM entrants WHERE tournament_id = t.id AND state = 'IN'),
+		t.host_id, t.group_id, t.status, t.created_at, t.starts_at, t.break_seconds, t.player_count,
 		CASE WHEN t.group_id IS NULL THEN ARRAY[t.host_id] ELSE ARRAY(SELECT player_id FROM memberships WHERE group_id = t.group_id AND is_leader) END,
 		t.join_code, t.due_at, t.roster_version, t.needs_scoring, t.is_ending,
 		ARRAY(
