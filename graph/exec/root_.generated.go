@@ -860,6 +860,8 @@ directive @cost(
   itemsInPage: Int
   "The work beyond producing the values. A field that makes its own database query has 1000."
   extra: Int
+  "Replaces ` + "`" + `extra` + "`" + ` inside a page, for a field whose work is cached for one item, but not for a hundred."
+  extraInPage: Int
 ) on FIELD_DEFINITION
 
 "Each alias of the field counts once against a rate limit. Every mutation needs this."
@@ -3384,11 +3386,11 @@ type Tournament implements Node {
   currentRound: TournamentRound @public
   playerCount: Int! @public
   "By points over the closed rounds, and then by joining."
-  standings(first: Int! = 10, after: String): StandingConnection! @public @cost(extra: 300)
+  standings(first: Int! = 10, after: String): StandingConnection! @public @cost(extra: 300, extraInPage: 1500)
   "Those who joined last, newest first. At most 100."
-  latestPlayers(first: Int! = 30): [Standing!]! @public @cost(extra: 300)
+  latestPlayers(first: Int! = 30): [Standing!]! @public @cost(extra: 300, extraInPage: 1500)
   "Null unless the caller plays."
-  me: Standing @private @cost(extra: 300)
+  me: Standing @private @cost(extra: 300, extraInPage: 1500)
 }
 
 enum TournamentStatus {

@@ -68,6 +68,9 @@ func (c cup) join(player *Client) {
 
 func (c cup) seenBy(viewer *Client) Value {
 	c.app.t.Helper()
+	if countRows(c.app, `tournaments t WHERE player_count <> (SELECT count(*) FROM entrants WHERE tournament_id = t.id AND state = 'IN')`) > 0 {
+		c.app.t.Error("a tournament's stored number of players is wrong")
+	}
 	return viewer.Do(getTournament, c.vars())
 }
 

@@ -40,6 +40,11 @@ func TestAnotherNodeTakesOverTheWebhookFromOneThatFreezesBehindAPooler(t *testin
 		t.Errorf("a second node posted after %v, while the first still had time", waited)
 	}
 	awaitPosts(3)
+	// A node that stopped before it had the answer would rightly have the message sent again.
+	db := pgtest.Open(t, direct)
+	apitest.Eventually(t, "the answer is stored", func() (isStored bool) {
+		return db.QueryRow(t.Context(), `SELECT delivered_through = sent_through FROM webhook`).Scan(&isStored) == nil && isStored
+	})
 
 	// The node that wakes must send nothing old, and must carry on alone.
 	frozen.Signal(syscall.SIGCONT)
