@@ -64,11 +64,10 @@ func (p *Player) Targets() []any {
 
 // Players reads many players in one query. Unknown ids are left out.
 func Players(ctx context.Context, q postgres.Querier, ids []uuid.UUID) (map[uuid.UUID]*Player, error) {
-	rows, _ := q.Query(ctx, `SELECT `+PlayerColumns+` FROM players p WHERE p.id = any($1)`, ids)
-	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Player, error) {
+	found, err := postgres.LookUp(ctx, q, func(row pgx.CollectableRow) (*Player, error) {
 		var player Player
 		return &player, row.Scan(player.Targets()...)
-	})
+	}, `SELECT `+PlayerColumns+` FROM players p WHERE p.id = any($1)`, ids)
 	if err != nil {
 		return nil, fmt.Errorf("read players: %w", err)
 	}
