@@ -58,9 +58,9 @@ type feed interface {
 func NewHub(db *postgres.DB, nats *NATS, logger *slog.Logger) *Hub {
 	h := &Hub{db: db, logger: logger, feeds: map[string]feed{}, outbox: newOutbox()}
 	if nats == nil {
-		h.carrier = newNotifier(h, db)
+		h.carrier = newNotifier(h)
 	} else {
-		h.carrier = newNATSCarrier(h, db, nats)
+		h.carrier = newNATSCarrier(h, nats)
 	}
 	return h
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/mastermind/mastermind/internal/platform/clock"
-	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/rawio"
 )
 
@@ -37,7 +36,6 @@ const siteQuery = `
 // so NATS routes by interest, and the database carries nothing. A message's body is the change.
 type natsCarrier struct {
 	hub      *Hub
-	db       *postgres.DB
 	settings *NATS
 	// site is the last answer to siteQuery, and moved signals a new one.
 	site    atomic.Pointer[string]
@@ -54,8 +52,8 @@ type natsSession struct {
 	subscriptions map[string]*nats.Subscription
 }
 
-func newNATSCarrier(hub *Hub, db *postgres.DB, settings *NATS) *natsCarrier {
-	return &natsCarrier{hub: hub, db: db, settings: settings, moved: make(chan struct{}, 1)}
+func newNATSCarrier(hub *Hub, settings *NATS) *natsCarrier {
+	return &natsCarrier{hub: hub, settings: settings, moved: make(chan struct{}, 1)}
 }
 
 func (*natsCarrier) isAlone() bool { return false }
@@ -120,8 +118,8 @@ func (c *natsCarrier) run(ctx context.Context) {
 func (c *natsCarrier) followSite(ctx context.Context) {
 	for isRunning := true; isRunning; isRunning = clock.Sleep(ctx, clock.UntilBeat(time.Now(), pollInterval)) {
 		var site string
-		endTurn := c.db.TurnToPoll()
-		err := c.db.QueryRow(ctx, siteQuery).Scan(&site)
+		endTurn := c.hub.db.TurnToPoll()
+		err := c.hub.db.QueryRow(ctx, siteQuery).Scan(&site)
 		if endTurn(); err != nil {
 			c.hub.logger.Debug("site not named", "error", err)
 		} else if last := c.site.Swap(&site); last == nil || *last != site {

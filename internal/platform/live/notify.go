@@ -38,7 +38,6 @@ const (
 type notifier struct {
 	interest
 	hub *Hub
-	db  *postgres.DB
 	// node marks this node's own notifications, which it has already acted on.
 	node string
 	// site keeps apart the sites in one database, whose channels are the same for all schemas. It is
@@ -48,8 +47,8 @@ type notifier struct {
 	listener atomic.Pointer[listener]
 }
 
-func newNotifier(hub *Hub, db *postgres.DB) *notifier {
-	return &notifier{interest: interest{watchedAt: map[string]time.Time{}}, hub: hub, db: db, node: rand.Text()}
+func newNotifier(hub *Hub) *notifier {
+	return &notifier{interest: interest{watchedAt: map[string]time.Time{}}, hub: hub, node: rand.Text()}
 }
 
 // send follows the commits, because NOTIFY inside a transaction makes all commits take turns.
@@ -70,7 +69,7 @@ func (n *notifier) send(ctx context.Context, b batch) error {
 	}
 	var err error
 	if l := n.listener.Load(); l == nil {
-		err = n.notify(ctx, n.db, words...)
+		err = n.notify(ctx, n.hub.db, words...)
 	} else {
 		// A notification wakes every listening connection but the one that sends it.
 		err = l.borrow(func(conn postgres.Querier) error { return n.notify(ctx, conn, words...) })
@@ -123,11 +122,11 @@ func (n *notifier) run(ctx context.Context) { n.hub.keepListening(ctx, n.listen)
 // listen returns when its connection fails.
 func (n *notifier) listen(ctx context.Context) error {
 	var site string
-	if err := n.db.QueryRow(ctx, `SELECT hashtext(coalesce(current_schema(), ''))::text`).Scan(&site); err != nil {
+	if err := n.hub.db.QueryRow(ctx, `SELECT hashtext(coalesce(current_schema(), ''))::text`).Scan(&site); err != nil {
 		return err
 	}
 	n.site.Store(&site)
-	conn, err := n.db.Connect(ctx)
+	conn, err := n.hub.db.Connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -169,7 +168,7 @@ func (n *notifier) listen(ctx context.Context) error {
 // ping proves that l hears the pool's server. A half-open connection, or one through a pooler in
 // transaction mode, accepts LISTEN and then stays silent. One to a former primary hears only itself.
 func (n *notifier) ping(ctx context.Context, l *listener, word string) error {
-	if err := n.notify(ctx, n.db, word); err != nil {
+	if err := n.notify(ctx, n.hub.db, word); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, quietLimit, errDeaf)
