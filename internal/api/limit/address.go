@@ -51,6 +51,17 @@ func (p Proxies) Address(r *http.Request) netip.Addr {
 			address, hops = hop, hops[:max(comma, 0)]
 		}
 	}
+	return household(address)
+}
+
+// Peer returns the address that a connection counts against, before any request has come. That is
+// none if the peer is a trusted proxy.
+func (p Proxies) Peer(remoteAddr string) (_ netip.Addr, counts bool) {
+	address, ok := parseAddress(remoteAddr)
+	return household(address), ok && !p.trust(address)
+}
+
+func household(address netip.Addr) netip.Addr {
 	if address.Is6() {
 		return netip.PrefixFrom(address, 64).Masked().Addr()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/api/server"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
+	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
 const (
@@ -147,6 +150,35 @@ func TestSocketsAndStreamsAreCappedInAllAndForEachAddress(t *testing.T) {
 	f.dial("X-Forwarded-For", "192.0.2.1").init("{}")
 }
 
+func TestPlainConnectionsAreCappedForEachAddressButNotForAProxy(t *testing.T) {
+	t.Parallel()
+	oneSocket := func(c *server.Config) { c.Limits.ConnectionsPerAddress = 1 }
+	direct, proxied := start(t, script{}, oneSocket), start(t, script{}, oneSocket, behindProxy)
+	// open returns a connection that has been answered once, or nil.
+	open := func(f *fixture) net.Conn {
+		conn, err := net.Dial("tcp", f.address)
+		f.must(err)
+		t.Cleanup(func() { conn.Close() })
+		fmt.Fprint(conn, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+		if _, err := conn.Read(make([]byte, 1)); err != nil {
+			return nil
+		}
+		return conn
+	}
+	direct.socket("")
+	var last net.Conn
+	for i := range 6 {
+		if last = open(direct); last == nil || open(proxied) == nil {
+			t.Fatalf("connection %d was refused", i+1)
+		}
+	}
+	if open(direct) != nil || open(proxied) == nil {
+		t.Error("only the seventh direct connection should be refused")
+	}
+	last.Close()
+	pgtest.Eventually(t, "a closed connection has made room", func() bool { return open(direct) != nil })
+}
+
 func TestSubscriptionsAreCappedForEachAddressByTheirSize(t *testing.T) {
 	t.Parallel()
 	f := start(t, script{}, func(c *server.Config) { c.Limits.SubscriptionsPerAddress = 3 })
@@ -202,6 +234,7 @@ func signUp(name string) string {
 }
 
 func TestAClassAtOneAddressStartsAsGuestsAndThenSignsUp(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	f := start(t, script{})
 	var tokens []string

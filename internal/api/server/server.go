@@ -179,6 +179,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		ReadTimeout:       2 * s.limits.PeerTimeout,
 		WriteTimeout:      passwordTimeout + s.limits.CallTimeout + 3*s.limits.PeerTimeout,
 		IdleTimeout:       idleTimeout,
+		ConnState:         s.capPeers(),
 	}
 	var background sync.WaitGroup
 	defer background.Wait()
