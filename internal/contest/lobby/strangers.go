@@ -66,3 +66,34 @@ func checkWelcome(ctx context.Context, q postgres.Querier, r *match.Race, invite
 	}
 	return nil
 }
+
+// InGroups returns what a change to a group does to lobbies.
+func (s *Service) InGroups() group.Dependent { return group.Dependent{AfterLeaving: s.unseatStrangers} }
+
+// seatAmongStrangers selects a lobby's seat in which one of the players $1 sits with someone whom they may not
+// meet. Ordinary accounts come first, so that one adult leaves and not a whole class.
+var seatAmongStrangers = `
+	SELECT seat.race_id, leaver.id FROM unnest($1::uuid[]) leaver (id), LATERAL (
+		SELECT race_id FROM race_entries e WHERE player_id = leaver.id AND race_created_at > $2
+			AND (SELECT status = 'LOBBY' FROM races WHERE id = e.race_id) OFFSET 0) seat
+	WHERE EXISTS (
+		SELECT FROM race_entries other WHERE other.race_id = seat.race_id AND other.player_id <> leaver.id
+			AND NOT (SELECT is_bot FROM players WHERE id = other.player_id) AND NOT ` + group.MayMeet("leaver.id", "other.player_id") + ` OFFSET 0)
+	ORDER BY ` + account.IsManaged("leaver.id") + ` LIMIT 1`
+
+// unseatStrangers takes those who have left a group out of the lobbies in which that has made them strangers.
+// A race that has started is played out.
+func (s *Service) unseatStrangers(ctx context.Context, leavers []uuid.UUID) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*followUpTimeout)
+	defer cancel()
+	type seat struct{ RaceID, PlayerID uuid.UUID }
+	for {
+		found, err := postgres.LookUp(ctx, s.db, pgx.RowToStructByPos[seat], seatAmongStrangers, leavers, s.clock.Now().Add(-match.SoloLifetime))
+		if len(found) == 0 {
+			return err
+		}
+		if err := s.leaveLobby(ctx, found[0].RaceID, found[0].PlayerID); err != nil {
+			return err
+		}
+	}
+}

@@ -126,6 +126,36 @@ func TestWhoeverLeavesAGroupLosesEveryWayToItsPupils(t *testing.T) {
 	}
 }
 
+func TestWhoeverLeavesAGroupLeavesTheLobbiesOfItsPupils(t *testing.T) {
+	t.Parallel()
+	p := newPlayground(t)
+	wantSeated := func(race Race, players ...*Client) {
+		t.Helper()
+		ids := make([]string, len(players))
+		for i, player := range players {
+			ids[i] = player.ID
+		}
+		p.teacher.Do(`query($id: ID!) { race(id: $id) { entries { player { id } } } }`, Vars{"id": race.ID}).Want(Is{"entries.*.player.id": ids})
+	}
+	withPupils, withAdults := p.Lobby(nil, p.adult, p.ada, p.bob, p.teacher), p.Lobby(nil, p.teacher, p.adult)
+	begun, parent := p.Lobby(nil, p.ada, p.adult), p.class.Admit(p.Guest("Parent"), "Parent")
+	p.ada.Do(StartRace, Vars{"id": begun.ID})
+
+	p.dismiss(p.adult)
+	wantSeated(withPupils, p.ada, p.bob, p.teacher)
+	wantSeated(withAdults, p.teacher, p.adult)
+	wantSeated(begun, p.ada, p.adult)
+
+	p.teacher.Do(RemoveMember, Vars{"group": p.class.ID, "who": p.bob.ID, "fate": "RELEASE"})
+	wantSeated(withPupils, p.ada, p.teacher)
+
+	// Ada stays managed, in the teacher's other class.
+	parent.Do(JoinRace, Vars{"code": withPupils.InviteCode})
+	p.teacher.Do(addMember, Vars{"group": p.teacher.NewClass("8B").ID, "who": p.ada.ID})
+	p.teacher.Do(DeleteGroup, Vars{"group": p.class.ID})
+	wantSeated(withPupils, p.ada, p.teacher)
+}
+
 func TestAManagedAccountHasNoSiteChatBoardOrStrangersGhost(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
