@@ -454,7 +454,7 @@ extend type Account {
   With ` + "`" + `isWaiting` + "`" + `, only those that have ` + "`" + `newResults` + "`" + `, and open ones in which the
   account's attempt is in play or was given back. A group's are in ` + "`" + `due` + "`" + ` instead.
   """
-  challenges(isWaiting: Boolean! = false, first: Int! = 20, after: String): ChallengeConnection! @cost(extra: 1000)
+  challenges(isWaiting: Boolean! = false, first: Int! = 20, after: String): ChallengeConnection! @cost(extra: 2500)
 }
 
 input ChallengeInput {
@@ -2029,7 +2029,7 @@ extend type Account {
 
 extend type Group {
   "Newest first."
-  challenges(first: Int! = 20, after: String): ChallengeConnection! @private @cost(extra: 1000)
+  challenges(first: Int! = 20, after: String): ChallengeConnection! @private @cost(extra: 2500)
 }
 
 extend type Challenge {
