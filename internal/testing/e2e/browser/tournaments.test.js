@@ -110,7 +110,7 @@ test("a pupil joins from a notice or by a link, and the host can remove one", as
   await press(teacher, "Create the tournament");
   await see(teacher, "For the members of 7B.");
   await ada.getByRole("region", { name: "Tournaments" }).getByRole("link", { name: "Class cup" }).waitFor();
-  await alerts(ada).getByRole("link", { name: "Join" }).click();
+  await alerts(ada).getByRole("link", { name: "Take part" }).click();
   await seeHeading(ada, "You are in, Ada");
 
   // Ben has played as a guest on this phone.

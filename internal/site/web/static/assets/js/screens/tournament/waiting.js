@@ -32,6 +32,6 @@ export function waitingTournaments(account) {
       // On the page of any tournament, a notice would cover a round.
       const isQuiet = location.pathname.startsWith("/tournament/") || dismissed().includes(key);
       const notice = isQuiet ? undefined : { text, dismiss };
-      return { id, kind: rounds[0].kind, href: `${addressOf({ id })}?join`, title: name, text: "A tournament of your group", action: "Join", notice };
+      return { id, kind: rounds[0].kind, href: `${addressOf({ id })}?join`, title: name, text: "A tournament of your group", action: "Take part", notice };
     });
 }
