@@ -3,9 +3,20 @@
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const press = (scope, name) => button(scope, name).click();
 export const choose = (scope, name) => scope.getByRole("radio", { name, exact: true }).click();
-export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
-export const seeHeading = (scope, name) => scope.getByRole("heading", { name }).waitFor();
+export const see = (scope, text) => awaitShown(scope.getByText(text).filter({ visible: true }).first());
+export const seeHeading = (scope, name) => awaitShown(scope.getByRole("heading", { name }));
 export const follow = (page, name) => page.getByRole("banner").getByRole("link", { name }).click();
+
+/** A failure says what the page showed instead. */
+async function awaitShown(locator) {
+  try {
+    await locator.waitFor();
+  } catch (error) {
+    const page = locator.page();
+    const shown = await page.evaluate(() => document.body.innerText).catch(String);
+    throw new Error(`${error.message}\n${page.url()} shows:\n${shown}`, { cause: error });
+  }
+}
 
 /** Presses a button, and its namesake in the dialog that asks if it was meant. */
 export async function confirm(page, action) {
@@ -92,11 +103,16 @@ export async function crack(page, server) {
   }
 }
 
-/** Like `crack`, but its second guess is sure to be wrong, since a win in two is on no leaderboard of times. */
+/** Like `crack`, but it takes three guesses or more, since a luckier win is on no leaderboard of times. */
 export async function crackForTheBoard(page, server) {
   await guess(page, [0, 0, 0, 0]);
   const [{ black }] = await turnsOn(page);
-  if (black < 4) await guess(page, black > 0 ? [1, 1, 1, 1] : [0, 1, 1, 1]);
+  if (black === 4) {
+    await press(page, "Play again");
+    await seeTurns(page, 0);
+    return crackForTheBoard(page, server);
+  }
+  await guess(page, black > 0 ? [1, 1, 1, 1] : [0, 1, 1, 1]);
   await crack(page, server);
 }
 
