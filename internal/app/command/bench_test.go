@@ -14,6 +14,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/app/bench"
 	"github.com/mastermind/mastermind/internal/platform/clock"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/testing/apitest"
 )
 
@@ -25,6 +26,7 @@ func runBench(t *testing.T, args ...string) (stdout string, status int) {
 }
 
 func TestBenchCountsWhatTheServerStored(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := apitest.New(t)
 	stdout, status := runBench(t, "--url", app.URL, "--url", strings.TrimPrefix(app.AddNode().URL, "http://"), "--json",
@@ -51,6 +53,7 @@ func TestBenchCountsWhatTheServerStored(t *testing.T) {
 }
 
 func TestBenchReconnectsEveryAccountsSocket(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	stdout, status := runBench(t, "--url", apitest.New(t).URL, "--json", "--work", "accounts", "--duration", "1ms", "--sockets", "40")
 	var reports []bench.Report
@@ -65,6 +68,7 @@ func TestBenchReconnectsEveryAccountsSocket(t *testing.T) {
 }
 
 func TestBenchTimesEveryPlayerThroughARound(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := apitest.New(t)
 	other := app.AddNode()

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -25,6 +26,7 @@ func expectOutcome(t *testing.T, wantStatus int, wantText string, args ...string
 }
 
 func TestAnEmbeddedDatabaseMovesToANewDirectoryByBackupAndRestore(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	old, fresh, file := "--data-dir="+pgtest.DataDir(t), "--data-dir="+pgtest.DataDir(t), filepath.Join(t.TempDir(), "games.dump")
 	expectOutcome(t, 0, "migrated the database", "migrate", old)

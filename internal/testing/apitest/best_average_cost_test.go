@@ -10,11 +10,13 @@ import (
 	"github.com/mastermind/mastermind/internal/engine/result"
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/games/mastermind"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/ranking/average"
 )
 
 func TestFindingAGamesAverageReadsOnlyTheGamesBesideIt(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	const fewRows = 30
 	app := NewWithFullPools(t)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const averageBoard = `query($period: Period! = ALL_TIME, $ago: Int! = 0) {
@@ -181,6 +182,7 @@ func TestEveryKindThatIsNotRankedByScoreHasBestAverages(t *testing.T) {
 }
 
 func TestAnAverageReadsNoFurtherBackThanAThousandGames(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	for between, want := range map[int]any{995: 10_000, 996: nil} {

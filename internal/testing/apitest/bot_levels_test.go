@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/games/minesweeper"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const addBotAtLevel = `mutation($id: ID!, $level: BotLevel) { addBot(raceId: $id, level: $level) { id } }`
@@ -139,6 +140,7 @@ func playOutCrowd(t testing.TB, rules minesweeper.Rules) (before, during []time.
 }
 
 func TestAFullRaceOfBotsPlaysOutWhileOthersPlay(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	playOutCrowd(t, minesweeper.Rules{Rows: 10, Columns: 10, Mines: 10, NoGuessing: true})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/games/mastermind/solver"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const (
@@ -161,6 +162,7 @@ func TestAddBotRefusalsSeatNobody(t *testing.T) {
 }
 
 func TestBotsWhoseGamesAreLockedKeepNoOtherBotWaiting(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	host, stranger := app.Guest("Host"), app.Guest("Stranger")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // watchedChallenge is the challenge of a stakeout.
@@ -36,6 +37,7 @@ func isBesideChallenges(r route) bool {
 }
 
 func TestEveryKindKeepsAChallengesPuzzleFromAllButItsSetterAndThoseWhoHaveFinished(t *testing.T) {
+	longtest.Mark(t)
 	forEach(t, append(slices.Clone(drivers), vault), func(t *testing.T, app *App, d driver) {
 		ada, bob, creator := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Creator")
 		w := newStakeout(t, app, d, ada, bob)
@@ -65,6 +67,7 @@ func TestEveryKindKeepsAChallengesPuzzleFromAllButItsSetterAndThoseWhoHaveFinish
 }
 
 func TestEveryKindKeepsHomeworksPuzzleFromAllButLeadersUntilItCloses(t *testing.T) {
+	longtest.Mark(t)
 	forEach(t, append(slices.Clone(drivers), vault), func(t *testing.T, app *App, d driver) {
 		class := signedUp(app.Node, "teacher").NewClass("7B")
 		ada, bob := class.Admit(app.Guest("A"), "Ada"), class.Admit(app.Guest("B"), "Bob")

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // raceStates holds what was shown of one race at each version, by any route.
@@ -80,6 +82,7 @@ func (f *raceSubscriber) readUpTo(version int, states *raceStates) {
 }
 
 func TestEveryGamesChangesAddUpToTheRaceOfThatVersion(t *testing.T) {
+	longtest.Mark(t)
 	forEveryGame(t, func(t *testing.T, app *App, d driver) {
 		nodes := []*Node{app.Node, app.AddNode()}
 		states := &raceStates{t: t}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 func wantCodes(t *testing.T, replies []Response, want map[fault.Code]int) {
@@ -23,6 +24,7 @@ func wantCodes(t *testing.T, replies []Response, want map[fault.Code]int) {
 }
 
 func TestOneGuessSentManyTimesAtOnceIsPlayedOnce(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	nodes := []*Node{app.Node, app.AddNode()}
@@ -42,6 +44,7 @@ func TestOneGuessSentManyTimesAtOnceIsPlayedOnce(t *testing.T) {
 }
 
 func TestUnnumberedGuessesSentAtOnceEachSpendATurn(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	nodes := []*Node{app.Node, app.AddNode()}
@@ -55,6 +58,7 @@ func TestUnnumberedGuessesSentAtOnceEachSpendATurn(t *testing.T) {
 }
 
 func TestOnlyOneOfManyGetsTheLastSeat(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	nodes := []*Node{app.Node, app.AddNode()}
@@ -71,6 +75,7 @@ func TestOnlyOneOfManyGetsTheLastSeat(t *testing.T) {
 }
 
 func TestAWinningGuessAgainstTheDeadlineEitherWinsOrIsRefused(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	other := app.AddNode()
@@ -106,6 +111,7 @@ func TestAWinningGuessAgainstTheDeadlineEitherWinsOrIsRefused(t *testing.T) {
 }
 
 func TestTwoFinishesOnTwoNodesEndTheRaceOnce(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	players := []*Client{app.Guest("A"), app.AddNode().Guest("B")}
@@ -134,6 +140,7 @@ func TestTwoFinishesOnTwoNodesEndTheRaceOnce(t *testing.T) {
 }
 
 func TestAListTakesNoQueryForEachItem(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	player := app.Guest("Player")

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/mastermind/mastermind/internal/platform/postgres"
 )
 
 // contestSizes says how much seedContests stores.
@@ -201,11 +203,18 @@ const (
 func workSoFar(app *App, n *Node, count, tables string) (work int) {
 	ctx := app.t.Context()
 	// A connection keeps its counts to itself for up to ten seconds, unless it is told otherwise.
-	for _, conn := range append(n.DB.AcquireAllIdle(ctx), app.DB.AcquireAllIdle(ctx)...) {
-		_, err := conn.Exec(ctx, `SELECT pg_stat_force_next_flush()`)
-		if conn.Release(); err != nil {
-			app.t.Fatal(err)
-		}
+	for _, db := range []*postgres.DB{n.DB, app.DB} {
+		flushed := map[uint32]bool{}
+		Eventually(app.t, "each connection has been idle", func() bool {
+			for _, conn := range db.AcquireAllIdle(ctx) {
+				flushed[conn.Conn().PgConn().PID()] = true
+				_, err := conn.Exec(ctx, `SELECT pg_stat_force_next_flush()`)
+				if conn.Release(); err != nil {
+					app.t.Fatal(err)
+				}
+			}
+			return len(flushed) >= int(db.Stat().TotalConns())
+		})
 	}
 	if err := app.DB.QueryRow(ctx, count, tables).Scan(&work); err != nil {
 		app.t.Fatal(err)

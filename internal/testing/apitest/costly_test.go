@@ -22,6 +22,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/games/boggle"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 var (
@@ -194,6 +195,7 @@ func TestSearchForCostlyQueries(t *testing.T) {
 }
 
 func TestTheLargestRacesCostWhatTheyShould(t *testing.T) {
+	longtest.Mark(t)
 	if testing.Short() {
 		t.Skip("the race detector multiplies time and memory")
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 var unreadableGames = map[string]string{
@@ -14,6 +15,7 @@ var unreadableGames = map[string]string{
 }
 
 func TestGamesThatCannotBeReadStopNoDeadlineAndNoList(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	for name, damage := range unreadableGames {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/app/node"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -59,6 +60,7 @@ func TestNobodyForfeitsInAnOutage(t *testing.T) {
 }
 
 func TestANodeThatLostItsDatabaseRecordsTheOutageAndKeepsItsPlayers(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t)
 	app.Stop()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 func (w *stakeout) addDuelArguments(arguments map[string]string) {
@@ -22,6 +23,7 @@ func (w *stakeout) isBesideDuel(r route) bool {
 
 // The stakeout follows Bob's game. Ada set its code, and has a game of her own to finish.
 func TestADuelKeepsACodeFromAllButItsSetterAndTheSideWhoseGameIsOver(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t, withTestGames)
 	ada, bob := app.Guest("Ada"), app.Guest("Bob")

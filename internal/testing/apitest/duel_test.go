@@ -12,6 +12,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/games/simon"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/site"
 )
 
@@ -190,6 +191,7 @@ func TestFewerGuessesWinADuelAndItIsADrawIfNeitherSolves(t *testing.T) {
 }
 
 func TestCallsThatComeTogetherMakeOneDuelOneOpponentAndOneGame(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	nodes := []*Node{app.Node, app.AddNode()}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/people/account"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const eraseAccount = `mutation($password: String) { deleteAccount(password: $password) }`
@@ -112,6 +113,7 @@ func TestADeletionCutShortIsFinishedByAnyNode(t *testing.T) {
 }
 
 func TestWhatLandsAfterADeletionIsRemovedToo(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	guest := app.Guest("Guest")

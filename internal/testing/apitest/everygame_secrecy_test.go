@@ -10,6 +10,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // stakeout follows one puzzle through its stages. At each it has every viewer ask
@@ -316,6 +317,7 @@ func (w *stakeout) playOn(seat int) {
 }
 
 func TestEveryGameKeepsARacesSecretsFromEveryViewerUntilDisclosure(t *testing.T) {
+	longtest.Mark(t)
 	forEveryKind(t, func(t *testing.T, app *App, d driver) {
 		ada, bob, cyd := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Cyd")
 		// Only a solo game puts a record on a leaderboard.
@@ -382,6 +384,7 @@ func TestEveryGameKeepsARacesSecretsFromEveryViewerUntilDisclosure(t *testing.T)
 }
 
 func TestEveryGameKeepsAnAwayPlayersSecretsUntilTheRaceEnds(t *testing.T) {
+	longtest.Mark(t)
 	forEveryGame(t, func(t *testing.T, app *App, d driver) {
 		ada, bob := app.Guest("Ada"), app.Guest("Bob")
 		w := newStakeout(t, app, d, ada, bob)
@@ -417,6 +420,7 @@ func TestEveryGameKeepsASoloGamesSecretsUntilItEnds(t *testing.T) {
 }
 
 func TestEveryGameKeepsADailysPuzzleFromOthersUntilItEnds(t *testing.T) {
+	longtest.Mark(t)
 	forEveryKind(t, func(t *testing.T, app *App, d driver) {
 		ada, bob := app.Guest("Ada"), app.Guest("Bob")
 		w := newStakeout(t, app, d, ada, bob)

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/app/node"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // exportOf downloads a player's data.
@@ -24,6 +25,7 @@ func exportOf(c *Client) (data Value, raw string) {
 }
 
 func TestEveryTableThatNamesPlayersIsExported(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	unexported := func() []string {

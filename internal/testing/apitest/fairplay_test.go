@@ -10,6 +10,7 @@ import (
 	"github.com/mastermind/mastermind/internal/app/node"
 	"github.com/mastermind/mastermind/internal/community/moderation"
 	"github.com/mastermind/mastermind/internal/games/gametest"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // pace is the time that a player takes for each key, and for each click or press.
@@ -100,6 +101,7 @@ func TestEveryGameReportsAScriptOnceAndLetsARecordPacePass(t *testing.T) {
 }
 
 func TestEveryGameUnlistsAScriptInTheTransactionOfItsResult(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	for _, d := range drivers {
 		t.Run(d.name, func(t *testing.T) {

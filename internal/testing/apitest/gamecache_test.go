@@ -6,6 +6,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/app/node"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
@@ -21,6 +22,7 @@ func deaf(t *testing.T, app *App) Option {
 }
 
 func TestEveryGameTakesMovesThatAlternateBetweenNodes(t *testing.T) {
+	longtest.Mark(t)
 	forEveryGame(t, func(t *testing.T, app *App, d driver) {
 		nodes := []*Node{app.AddNode(deaf(t, app)), app.AddNode(deaf(t, app))}
 		player := app.Guest("Player")
@@ -40,6 +42,7 @@ func TestEveryGameTakesMovesThatAlternateBetweenNodes(t *testing.T) {
 }
 
 func TestANodeAnswersFromWhatIsStoredAndNotFromItsCache(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t)
 	player := app.Guest("Player")
@@ -55,6 +58,7 @@ func TestANodeAnswersFromWhatIsStoredAndNotFromItsCache(t *testing.T) {
 
 // A failover to a standby that lagged gives the same version to another change.
 func TestACachedGameOverwritesNoOtherHistoryOfTheSameVersion(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	player := app.Guest("Player")

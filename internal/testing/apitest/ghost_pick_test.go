@@ -12,6 +12,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/app/node"
 	"github.com/mastermind/mastermind/internal/games/game"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
@@ -152,6 +153,7 @@ func (c crowdOfGhosts) rowsRead() (n int) {
 }
 
 func TestPickingAGhostReadsFewRowsAndOldGhostsAreRemoved(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	c := newCrowdOfGhosts(t, 3000)
 	check := func(when string, picks, mostRows int) {

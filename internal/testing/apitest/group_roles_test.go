@@ -15,6 +15,7 @@ import (
 
 	"github.com/mastermind/mastermind/internal/people/group"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // groupFields has the least role that gets a value from each field for which isGroupField holds. Some viewer in that
@@ -253,6 +254,7 @@ func TestEveryFieldOfAGroupHasARoleThatMaySeeIt(t *testing.T) {
 }
 
 func TestNoFieldShowsAGroupToARoleThatMayNotSeeIt(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	r := newClassroom(t)
 	foldJournal(r.App)

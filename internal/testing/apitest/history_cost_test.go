@@ -16,11 +16,13 @@ import (
 	"github.com/mastermind/mastermind/internal/games/mastermind"
 	"github.com/mastermind/mastermind/internal/games/simon"
 	"github.com/mastermind/mastermind/internal/people/account"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
 func TestAListReadsNeitherThePlayersOtherRowsNorOthersOverdueOnes(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	const many, fewRows = 500, 30
 	app := NewWithFullPools(t)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -39,6 +40,7 @@ func TestLeaderboardWatchersOnAnotherNodeSeeEachChangeAndNothingElse(t *testing.
 }
 
 func TestLeaderboardWatchersShareOneReadOfEachChange(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewOn(t, pgtest.URL(t)) // It counts the scans of an index.
 	const watchers, changes = 12, 3

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // playerLocks are the ways in which an operator's open transaction can delay a player's result.
@@ -45,6 +47,7 @@ func meanwhile(t *testing.T, app *App, player *Client, query string, vars Vars) 
 }
 
 func TestALockedPlayerDelaysNoStrangersSoloGames(t *testing.T) {
+	longtest.Mark(t)
 	forEveryLockedPlayer(t, func(t *testing.T, app *App, locked *Client, lockSQL string) {
 		stranger := app.Guest("Stranger")
 		resigned, expiring := missOnce(app, locked), missOnce(app, locked)
@@ -69,6 +72,7 @@ func TestALockedPlayerDelaysNoStrangersSoloGames(t *testing.T) {
 }
 
 func TestALockedPlayerWhoResignsDelaysNoRival(t *testing.T) {
+	longtest.Mark(t)
 	forEveryLockedPlayer(t, func(t *testing.T, app *App, locked *Client, lockSQL string) {
 		rival := app.Guest("Rival")
 		race := app.Running(nil, locked, rival)
@@ -86,6 +90,7 @@ func TestALockedPlayerWhoResignsDelaysNoRival(t *testing.T) {
 }
 
 func TestALockedPlayersRacesDelayNoOtherDeadline(t *testing.T) {
+	longtest.Mark(t)
 	forEveryLockedPlayer(t, func(t *testing.T, app *App, locked *Client, lockSQL string) {
 		rival, stranger := app.Guest("Rival"), app.Guest("Stranger")
 		var stuck []Race
@@ -106,6 +111,7 @@ func TestALockedPlayersRacesDelayNoOtherDeadline(t *testing.T) {
 
 // A row that is locked outright also delays every new row that refers to it.
 func TestAPlayerWhoIsLockedOutrightDelaysNobodyByStartingJoiningOrChatting(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	const chat = `mutation($room: ID!) { sendChatMessage(roomId: $room, text: "Hello") { sequence } }`
 	app := NewWithFullPools(t)
@@ -130,6 +136,7 @@ func TestAPlayerWhoIsLockedOutrightDelaysNobodyByStartingJoiningOrChatting(t *te
 }
 
 func TestMoreOfALockedPlayersGamesThanOneSweepTakesDelayNoOtherDeadline(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	locked, stranger := app.Guest("Locked"), app.Guest("Stranger")

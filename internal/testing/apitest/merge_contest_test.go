@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 func TestAGuestsGamesGoOnUnderTheAccountOnEveryNode(t *testing.T) {
@@ -52,6 +53,7 @@ func TestARaceOfEveryGameCanBeWonByTheAccountThatTookOverTheSeat(t *testing.T) {
 }
 
 func TestAGuestsMoveThatWaitsForTheMergeIsRefused(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	ada, guest, bob := signedUp(app.Node, "ada"), app.Guest("Guest").On(app.AddNode()), app.Guest("Bob")

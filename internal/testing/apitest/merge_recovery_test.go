@@ -17,6 +17,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/game"
 	"github.com/mastermind/mastermind/internal/games/simon"
 	"github.com/mastermind/mastermind/internal/platform/entropy"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/playerdata"
 )
 
@@ -84,6 +85,7 @@ func (s *mergeStops) before(table string, guest *Client, stop func() error) {
 }
 
 func TestAChoreFinishesAMergeThatWasKilledAtAnyStep(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t)
 	stops, bob := stopMerges(app), app.Guest("Bob")

@@ -12,6 +12,7 @@ import (
 	"github.com/mastermind/mastermind/internal/community/moderation"
 	"github.com/mastermind/mastermind/internal/people/social"
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const (
@@ -61,6 +62,7 @@ func wantNothingLeftOf(app *App, guest *Client) {
 }
 
 func TestEveryTableThatNamesPlayersIsMerged(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	unmerged := func() []string {

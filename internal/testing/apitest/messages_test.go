@@ -4,12 +4,15 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const appliedMessages = "race_messages_applied_total"
 
 // The viewers whose results are made for them alone get theirs from a read, and the others from messages.
 func TestEveryKindLooksTheSameFromAMessageAsFromARead(t *testing.T) {
+	longtest.Mark(t)
 	forEveryKind(t, func(t *testing.T, app *App, d driver) {
 		other := app.AddNode()
 		ada, bob, cyd := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Cyd")

@@ -7,11 +7,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/platform/chore"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // A table without an owner would outlive its players' deletion, and a foreign key
 // that nobody answers for would fail the clean-up of guests.
 func TestEveryTableHasOneOwnerWhoAnswersForItsPlayers(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	if faults := ownershipFaults(t, app); len(faults) > 0 {

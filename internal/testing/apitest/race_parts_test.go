@@ -9,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // A race is read only in the parts that its selection needs.
@@ -65,6 +66,7 @@ func TestARaceReadInPartStillShowsTheDeadlineOfAGameThatWasNotRead(t *testing.T)
 }
 
 func TestAListOfRacesReadsWhatItAsksForAndNoMoreThanItsAllowance(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t)
 	ada := app.Guest("Ada")

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/engine/result"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/ranking/journal"
 )
 
@@ -23,6 +24,7 @@ func (p pause) Audit(context.Context, pgx.Tx, journal.ResultSet, *pgx.Batch) ([]
 }
 
 func TestAFrozenRecountDelaysNobodyAndOverwritesNoResult(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	for _, damage := range []string{
 		`UPDATE statistics SET totals = jsonb_set(totals::jsonb, '{all,played}', '99') WHERE player_id = $1`,
@@ -80,6 +82,7 @@ func TestARecountWaitsForALockedPlayer(t *testing.T) {
 }
 
 func TestARecountKeepsFewLongHistoriesInMemoryAtOnce(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	for _, name := range []string{"Ada", "Bob"} {

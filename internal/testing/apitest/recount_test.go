@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mastermind/mastermind/internal/engine/result"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // publicEntries is for countRows. It leaves out what is kept for players who are off the boards.
@@ -110,6 +111,7 @@ func TestARecountLeavesEveryGamesResultsAloneAndCanRebuildThemFromNothing(t *tes
 }
 
 func TestARecountRepairsEachKindOfDamage(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t)
 	ada, bob := app.Guest("Ada"), app.Guest("Bob")
@@ -186,6 +188,7 @@ func TestARecountLeavesAlonePlayersWhoseGamesItCannotRead(t *testing.T) {
 }
 
 func TestARecountReadsAHistoryOfManyPages(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	ada := app.Guest("Ada")
@@ -198,6 +201,7 @@ func TestARecountReadsAHistoryOfManyPages(t *testing.T) {
 }
 
 func TestARecountWhileGamesEndCountsEachOnce(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	const wins = 15
 	for _, isDamaging := range []bool{false, true} {

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/community/moderation"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const (
@@ -192,6 +193,7 @@ func TestFairPlayGivesBackTheRaceInWhichItCatchesAScriptEvenIfThatAccountIsDelet
 }
 
 func TestAnyNodeFinishesARefundAndALockedPlayerDelaysOnlyTheirOwn(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	cheat, ada, bob := app.Guest("Cheat"), app.Guest("Ada"), app.Guest("Bob")

@@ -13,6 +13,7 @@ import (
 	"github.com/mastermind/mastermind/internal/games/gametest"
 	"github.com/mastermind/mastermind/internal/games/minesweeper"
 	"github.com/mastermind/mastermind/internal/platform/entropy"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/page"
 )
 
@@ -69,6 +70,7 @@ func costliestReplays(t testing.TB, app *App) map[string]pendingMove {
 }
 
 func TestAPageOfTheLongestAndOfTheLargestGameStaysWithinTheLimits(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	if testing.Short() {
 		t.Skip("slow under the race detector")

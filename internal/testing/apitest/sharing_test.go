@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/mastermind/mastermind/graph"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // wholeDocument writes a subscription to every public field under a root field,
@@ -195,6 +196,7 @@ const (
 )
 
 func TestEveryGamesSharedResultsAreWhatEachViewerWouldGetAlone(t *testing.T) {
+	longtest.Mark(t)
 	forEveryGame(t, func(t *testing.T, app *App, d driver) {
 		ada, bob, cyd := app.Guest("Ada"), app.Guest("Bob"), app.Guest("Cyd")
 		viewers := []*Client{ada, bob, app.Guest("Spectator"), app.Anonymous()}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/community/moderation"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 const showOnBoards = `mutation($show: Boolean) { updatePreferences(input: {showOnBoards: $show}) { isUnlisted preferences { showOnBoards } } }`
@@ -62,6 +63,7 @@ func TestAPlayerCanStayOffEveryBoardAndComeBackWithAllTheyEarned(t *testing.T) {
 }
 
 func TestAChoreFinishesAChoiceToLeaveTheBoardsThatANodeDidNot(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	ada := app.Guest("Ada")

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // takeLocks takes locks as a frozen node would, and returns what releases them.
@@ -41,6 +43,7 @@ func lockWaiters(t *testing.T, app *App) (count int) {
 }
 
 func TestALockedGameStallsNoOtherMoveEvenInItsRace(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	free, locked := app.Guest("Free"), app.Guest("Locked")
@@ -56,6 +59,7 @@ func TestALockedGameStallsNoOtherMoveEvenInItsRace(t *testing.T) {
 }
 
 func TestACrowdThatWaitsForOneLockLeavesThePoolToOthers(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	bystander := app.Guest("Bystander")
@@ -89,6 +93,7 @@ func TestACrowdThatWaitsForOneLockLeavesThePoolToOthers(t *testing.T) {
 }
 
 func TestAStuckOrDamagedRaceKeepsNoUpdateFromOtherRaces(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	player, rival := app.Guest("Player"), app.Guest("Rival")

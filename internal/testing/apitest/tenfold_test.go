@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/mastermind/mastermind/internal/app/node"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -40,6 +42,7 @@ func awaitedIn(app *App, player *Client) []uuid.UUID {
 }
 
 func TestFrequentReadsOfContestsReadFewPages(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t, withoutPolls)
 	c := seedContests(app, app.Guest("Ada"), contestSizes{crowd: 5000, members: 1000, tasks: 1, history: 100})
@@ -62,9 +65,14 @@ func TestFrequentReadsOfContestsReadFewPages(t *testing.T) {
 			}
 		},
 	} {
-		before := workSoFar(app, app.Node, pagesRead, table)
-		read()
-		if pages := workSoFar(app, app.Node, pagesRead, table) - before; pages > 30 {
+		// A sweeper's pages may be counted with those of a read.
+		pages := math.MaxInt
+		for range 4 {
+			before := workSoFar(app, app.Node, pagesRead, table)
+			read()
+			pages = min(pages, workSoFar(app, app.Node, pagesRead, table)-before)
+		}
+		if pages > 30 {
 			t.Errorf("a read went through %d pages of %s", pages, table)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 func (w *stakeout) addTournamentArguments(arguments map[string]string) {
@@ -19,6 +21,7 @@ func (w *stakeout) isBesideRound(r route) bool {
 }
 
 func TestEveryKindKeepsARoundsPuzzleFromEveryoneUntilItCloses(t *testing.T) {
+	longtest.Mark(t)
 	forEach(t, append(slices.Clone(drivers), vault), func(t *testing.T, app *App, d driver) {
 		class := signedUp(app.Node, "teacher").NewClass("7B")
 		ada, bob := class.Admit(app.Guest("A"), "Ada"), class.Admit(app.Guest("B"), "Bob")

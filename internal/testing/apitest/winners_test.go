@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/app/node"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
 
@@ -22,6 +23,7 @@ func crowdedRace(app *App, size int) (race Race, crowd []*Client, win func(i int
 }
 
 func TestWinnersWhoWaitForOneRaceShareATransaction(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	for name, locked := range map[string]int{"all are free": 0, "one is locked": 1} {
 		t.Run(name, func(t *testing.T) {
@@ -51,6 +53,7 @@ func TestWinnersWhoWaitForOneRaceShareATransaction(t *testing.T) {
 }
 
 func TestARivalsMoveDoesNotTieWinnersWhoWait(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := NewWithFullPools(t)
 	race, crowd, win := crowdedRace(app, 3)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mastermind/mastermind/internal/platform/fault"
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 )
 
 // ninetyPages is about as many pages of games as the limit on cost allows.
@@ -145,6 +146,7 @@ func TestGuestsDoNotMultiplyTheRateOfGames(t *testing.T) {
 }
 
 func TestASchoolOf600GuestsBehindOneAddressArrivesAtOnce(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	app := New(t, withRateLimits)
 	// The clock stands still, so all of this comes out of the bursts.

@@ -19,6 +19,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/mastermind/mastermind/internal/platform/longtest"
 	"github.com/mastermind/mastermind/internal/platform/postgres/local"
 	"github.com/mastermind/mastermind/internal/platform/postgres/pgtest"
 )
@@ -31,6 +32,7 @@ func must(t *testing.T, err error) {
 }
 
 func TestTheServersOwnRoleBacksUpAndRestoresBesideExtensionsAndOtherSchemas(t *testing.T) {
+	longtest.Mark(t)
 	t.Parallel()
 	ctx, binDir, cluster := t.Context(), os.Getenv("MASTERMIND_POSTGRES_BIN_DIR"), pgtest.DisposableCluster(t)
 	mustExec(t, cluster.URL(), `CREATE ROLE owner LOGIN`)
