@@ -1568,6 +1568,8 @@ enum ErrorReason {
   INVITEE_CANNOT_JOIN
   "` + "`" + `FORBIDDEN` + "`" + `: This chat is closed to you, because of a change in its players' groups."
   CHAT_HAS_STRANGER
+  "` + "`" + `FORBIDDEN` + "`" + `: You cannot start this race, because of a change in its players' groups. Open a new lobby."
+  LOBBY_HAS_STRANGER
 
   # Tournaments
   "` + "`" + `NOT_FOUND` + "`" + `: There is no such tournament."
@@ -2552,7 +2554,7 @@ extend type Mutation {
   """
   For the host, or for any seated person once the host has been away for 30
   seconds. Begins the countdown, with two entries or more. Starting twice changes
-  nothing.
+  nothing. Someone who may no longer meet a managed account in the lobby loses their seat.
   """
   startRace(raceId: ID!): Race! @spends(rate: CALLS)
   "For the host of a hosted race that has begun. Unfinished games end as ` + "`" + `TIMED_OUT` + "`" + `. Ending twice changes nothing."

@@ -838,6 +838,8 @@ export type ErrorReason =
   | 'LIST_FULL'
   /** `LIMIT_EXCEEDED`: A list in an argument has at most {max} items. */
   | 'LIST_TOO_LONG'
+  /** `FORBIDDEN`: You cannot start this race, because of a change in its players' groups. Open a new lobby. */
+  | 'LOBBY_HAS_STRANGER'
   /** `BAD_USER_INPUT`: {argument} is malformed. */
   | 'MALFORMED_ARGUMENT'
   /** `BAD_USER_INPUT`: A move is one click, or a list of them under clicks. A click's action is REVEAL, FLAG, UNFLAG or CHORD. */
@@ -2170,7 +2172,7 @@ export type Mutation = {
   /**
    * For the host, or for any seated person once the host has been away for 30
    * seconds. Begins the countdown, with two entries or more. Starting twice changes
-   * nothing.
+   * nothing. Someone who may no longer meet a managed account in the lobby loses their seat.
    */
   startRace: Race;
   /**

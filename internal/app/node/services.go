@@ -200,7 +200,7 @@ func NewServices(ctx context.Context, c Config) (*Services, error) {
 	})
 	r.Erase = erase.New(erase.Config{Clock: now, Logger: logger, Accounts: r.Accounts, Features: playerData})
 	r.TournamentService.Connect(r.Accounts, r.Groups)
-	r.Groups.Connect(r.Accounts, r.Erase, tournament.InGroups(), challenge.InGroups(), r.Lobby.InGroups())
+	r.Groups.Connect(r.Accounts, r.Erase, tournament.InGroups(), challenge.InGroups())
 	r.Merges = merge.New(merge.Config{
 		DB: db, Clock: now, Logger: logger, Accounts: r.Accounts, Features: playerData, Kinds: r.Engine.KindNames(), KindsOf: r.Engine.KindsOf,
 	})

@@ -86,8 +86,15 @@ func (s *Service) RemovePlayer(ctx context.Context, id, targetID uuid.UUID) (*ra
 }
 
 // Start begins the countdown. The host may call it, and so may any seated player once the
-// host has been away for long enough.
+// host has been away for long enough. Those who have become strangers lose their seats.
 func (s *Service) Start(ctx context.Context, id uuid.UUID) (*raceview.Race, error) {
+	if _, err := account.Caller(ctx); err != nil {
+		return nil, err
+	}
+	strangers, err := strangersIn(ctx, s.db, id)
+	if err != nil {
+		return nil, err
+	}
 	return s.change(ctx, id, func(m *match.Match, playerID uuid.UUID, now time.Time) error {
 		r := m.Race
 		if err := checkHost(r, playerID); err != nil && !r.MayStandIn(playerID, now) {
@@ -101,6 +108,13 @@ func (s *Service) Start(ctx context.Context, id uuid.UUID) (*raceview.Race, erro
 		}
 		if len(r.Entries) < match.MinPlayers {
 			return fault.TooFewPlayers(match.MinPlayers).At("raceId")
+		}
+		seated := slices.DeleteFunc(slices.Clone(strangers), func(id uuid.UUID) bool { return r.EntryOf(id) == nil })
+		if slices.Contains(seated, playerID) || len(r.Entries)-len(seated) < match.MinPlayers {
+			return fault.LobbyHasStranger()
+		}
+		for _, stranger := range seated {
+			m.Leave(stranger, now)
 		}
 		return m.CountDown(now, s.chance)
 	})

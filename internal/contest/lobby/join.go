@@ -72,19 +72,13 @@ func (s *Service) leaveOtherLobbies(ctx context.Context, playerID, keptID uuid.U
 		if seat.IsHost && hosted > 1 {
 			continue
 		}
-		_ = s.leaveLobby(ctx, seat.RaceID, playerID)
+		_, _ = s.engine.Change(ctx, match.RaceRef(seat.RaceID), playerID, func(m *match.Match, now time.Time) error {
+			if m.Race.Status == match.Lobby { // Leaving a race that has just started would resign.
+				m.Leave(playerID, now)
+			}
+			return nil
+		})
 	}
-}
-
-// leaveLobby frees a player's seat, unless the race has just started. Leaving would then resign.
-func (s *Service) leaveLobby(ctx context.Context, raceID, playerID uuid.UUID) error {
-	_, err := s.engine.Change(ctx, match.RaceRef(raceID), playerID, func(m *match.Match, now time.Time) error {
-		if m.Race.Status == match.Lobby {
-			m.Leave(playerID, now)
-		}
-		return nil
-	})
-	return err
 }
 
 // seatCaller seats the caller in a race, unless its host blocks them. A race that is not

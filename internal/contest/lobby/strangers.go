@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -67,33 +68,34 @@ func checkWelcome(ctx context.Context, q postgres.Querier, r *match.Race, invite
 	return nil
 }
 
-// InGroups returns what a change to a group does to lobbies.
-func (s *Service) InGroups() group.Dependent { return group.Dependent{AfterLeaving: s.unseatStrangers} }
+// strangerPairs selects each two people in the lobby $1 who may not meet, both ways round. Of the first ones,
+// ordinary accounts come first, and then later seats.
+var strangerPairs = `
+	WITH person AS MATERIALIZED (
+		SELECT player_id AS id, seat, ` + account.IsManaged("player_id") + ` AS is_managed FROM race_entries
+		WHERE race_id = $1 AND NOT (SELECT is_bot FROM players WHERE id = player_id)
+			AND (SELECT status = 'LOBBY' FROM races WHERE id = $1))
+	SELECT a.id, b.id FROM person a, person b
+	WHERE CASE WHEN a.id <> b.id AND (a.is_managed OR b.is_managed) THEN NOT ` + group.Share("a.id", "b.id") + ` END
+	ORDER BY a.is_managed, a.seat DESC`
 
-// seatAmongStrangers selects a lobby's seat in which one of the players $1 sits with someone whom they may not
-// meet. Ordinary accounts come first, so that one adult leaves and not a whole class.
-var seatAmongStrangers = `
-	SELECT seat.race_id, leaver.id FROM unnest($1::uuid[]) leaver (id), LATERAL (
-		SELECT race_id FROM race_entries e WHERE player_id = leaver.id AND race_created_at > $2
-			AND (SELECT status = 'LOBBY' FROM races WHERE id = e.race_id) OFFSET 0) seat
-	WHERE EXISTS (
-		SELECT FROM race_entries other WHERE other.race_id = seat.race_id AND other.player_id <> leaver.id
-			AND NOT (SELECT is_bot FROM players WHERE id = other.player_id) AND NOT ` + group.MayMeet("leaver.id", "other.player_id") + ` OFFSET 0)
-	ORDER BY ` + account.IsManaged("leaver.id") + ` LIMIT 1`
+type pair struct{ A, B uuid.UUID }
 
-// unseatStrangers takes those who have left a group out of the lobbies in which that has made them strangers.
-// A race that has started is played out.
-func (s *Service) unseatStrangers(ctx context.Context, leavers []uuid.UUID) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*followUpTimeout)
-	defer cancel()
-	type seat struct{ RaceID, PlayerID uuid.UUID }
-	for {
-		found, err := postgres.LookUp(ctx, s.db, pgx.RowToStructByPos[seat], seatAmongStrangers, leavers, s.clock.Now().Add(-match.SoloLifetime))
-		if len(found) == 0 {
-			return err
-		}
-		if err := s.leaveLobby(ctx, found[0].RaceID, found[0].PlayerID); err != nil {
-			return err
-		}
+// strangersIn returns who must leave a lobby, because a group has changed since its seats were given. Whoever
+// is a stranger to the most others goes first, so that one adult leaves and not a whole class.
+func strangersIn(ctx context.Context, q postgres.Querier, raceID uuid.UUID) (leavers []uuid.UUID, _ error) {
+	pairs, err := postgres.LookUp(ctx, q, pgx.RowToStructByPos[pair], strangerPairs, raceID)
+	if err != nil {
+		return nil, fmt.Errorf("look for strangers in a lobby: %w", err)
 	}
+	for len(pairs) > 0 {
+		strangers := map[uuid.UUID]int{}
+		for _, p := range pairs {
+			strangers[p.A]++
+		}
+		leaver := slices.MaxFunc(pairs, func(p, q pair) int { return strangers[p.A] - strangers[q.A] }).A
+		leavers = append(leavers, leaver)
+		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.A == leaver || p.B == leaver })
+	}
+	return leavers, nil
 }

@@ -19,8 +19,8 @@ type change struct {
 	// callerID is uuid.Nil for the operator, and in a step of a deletion or a merge.
 	callerID uuid.UUID
 
-	// left has the groups that lost members, leavers those members, and closed the accounts to delete.
-	left, leavers, closed []uuid.UUID
+	// left has the groups that lost members, and closed the accounts to delete.
+	left, closed []uuid.UUID
 }
 
 func (s *Service) transact(ctx context.Context, callerID uuid.UUID, work func(*change) error) error {
@@ -34,13 +34,6 @@ func (s *Service) transact(ctx context.Context, callerID uuid.UUID, work func(*c
 	}
 	for _, id := range c.left {
 		s.departures.Notify(id)
-	}
-	for _, dependent := range s.dependents {
-		if dependent.AfterLeaving != nil && len(c.leavers) > 0 {
-			if err := dependent.AfterLeaving(ctx, c.leavers); err != nil {
-				s.logger.WarnContext(ctx, "a change that follows leaving a group was not made", "error", err)
-			}
-		}
 	}
 	s.deleteSoon(ctx, c.closed)
 	return nil
@@ -199,7 +192,7 @@ func (c *change) remove(ctx context.Context, groupID uuid.UUID, ids ...uuid.UUID
 	if err != nil {
 		return fmt.Errorf("remove members: %w", err)
 	}
-	c.left, c.leavers = append(c.left, groupID), append(c.leavers, ids...)
+	c.left = append(c.left, groupID)
 	return nil
 }
 
@@ -212,14 +205,10 @@ func (c *change) drop(ctx context.Context, groupID uuid.UUID) error {
 			}
 		}
 	}
-	var ids []uuid.UUID
-	err := c.QueryRow(ctx, `
-		WITH gone AS (DELETE FROM groups WHERE id = $1)
-		SELECT ARRAY(SELECT player_id FROM memberships WHERE group_id = $1)`, groupID).Scan(&ids)
-	if err != nil {
+	if _, err := c.Exec(ctx, `DELETE FROM groups WHERE id = $1`, groupID); err != nil {
 		return fmt.Errorf("delete a group: %w", err)
 	}
-	c.left, c.leavers = append(c.left, groupID), append(c.leavers, ids...)
+	c.left = append(c.left, groupID)
 	return nil
 }
 

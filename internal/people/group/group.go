@@ -51,9 +51,6 @@ type Dependent struct {
 	Change func(ctx context.Context, tx pgx.Tx, groupID, playerID uuid.UUID, now time.Time) error
 	// Delete is called when a group is deleted. Leave is then not called.
 	Delete func(ctx context.Context, tx pgx.Tx, groupID uuid.UUID, now time.Time) error
-	// AfterLeaving alone runs after the commit, for what cannot be locked while a group is. It gets those
-	// who have left a group, or whose group was deleted. It is not called for the deletion of an account.
-	AfterLeaving func(ctx context.Context, playerIDs []uuid.UUID) error
 }
 
 // Service is one node's access to groups. Its methods take the caller from their context.

@@ -1227,6 +1227,11 @@ func ChatHasStranger() *Error {
 	return refusal("FORBIDDEN", "CHAT_HAS_STRANGER", "This chat is closed to you, because of a change in its players' groups.", nil)
 }
 
+// LobbyHasStranger is FORBIDDEN: You cannot start this race, because of a change in its players' groups. Open a new lobby.
+func LobbyHasStranger() *Error {
+	return refusal("FORBIDDEN", "LOBBY_HAS_STRANGER", "You cannot start this race, because of a change in its players' groups. Open a new lobby.", nil)
+}
+
 // NoSuchTournament is NOT_FOUND: There is no such tournament.
 func NoSuchTournament() *Error {
 	return refusal("NOT_FOUND", "NO_SUCH_TOURNAMENT", "There is no such tournament.", nil)

@@ -126,34 +126,36 @@ func TestWhoeverLeavesAGroupLosesEveryWayToItsPupils(t *testing.T) {
 	}
 }
 
-func TestWhoeverLeavesAGroupLeavesTheLobbiesOfItsPupils(t *testing.T) {
+func TestNoRaceStartsWithAPupilAndSomeoneWhoHasBecomeAStranger(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
-	wantSeated := func(race Race, players ...*Client) {
+	wantStarted := func(race Race, players ...*Client) {
 		t.Helper()
 		ids := make([]string, len(players))
 		for i, player := range players {
 			ids[i] = player.ID
 		}
-		p.teacher.Do(`query($id: ID!) { race(id: $id) { entries { player { id } } } }`, Vars{"id": race.ID}).Want(Is{"entries.*.player.id": ids})
+		players[0].Do(StartRace, Vars{"id": race.ID}).Want(Is{"status": "COUNTDOWN", "entries.*.player.id": ids})
 	}
-	withPupils, withAdults := p.Lobby(nil, p.adult, p.ada, p.bob, p.teacher), p.Lobby(nil, p.teacher, p.adult)
-	begun, parent := p.Lobby(nil, p.ada, p.adult), p.class.Admit(p.Guest("Parent"), "Parent")
-	p.ada.Do(StartRace, Vars{"id": begun.ID})
+	parent := p.class.Admit(p.Guest("Parent"), "Parent")
+	ofClass, ofAdults := p.Lobby(nil, p.teacher, p.adult, p.ada, p.bob), p.Lobby(nil, p.teacher, p.adult)
+	ofStranger, ofTwo := p.Lobby(nil, p.adult, p.ada, p.bob), p.Lobby(nil, p.ada, p.adult)
+	withParent, withReleased := p.Lobby(nil, p.ada, parent, p.bob), p.Lobby(nil, p.teacher, p.ada, p.bob)
 
 	p.dismiss(p.adult)
-	wantSeated(withPupils, p.ada, p.bob, p.teacher)
-	wantSeated(withAdults, p.teacher, p.adult)
-	wantSeated(begun, p.ada, p.adult)
+	wantStarted(ofClass, p.teacher, p.ada, p.bob)
+	wantStarted(ofAdults, p.teacher, p.adult)
+	wantReason(p.adult, "LOBBY_HAS_STRANGER", StartRace, Vars{"id": ofStranger.ID})
+	wantReason(p.ada, "LOBBY_HAS_STRANGER", StartRace, Vars{"id": ofTwo.ID})
+	p.ada.Do(GetRace, Vars{"id": ofTwo.ID}).Want(Is{"status": "LOBBY", "entries.*.player.id": []string{p.ada.ID, p.adult.ID}})
 
-	p.teacher.Do(RemoveMember, Vars{"group": p.class.ID, "who": p.bob.ID, "fate": "RELEASE"})
-	wantSeated(withPupils, p.ada, p.teacher)
+	// The pupils leave the parent's group, and not the other way round.
+	next := p.teacher.NewClass("8B")
+	p.teacher.Do(moveMembers, Vars{"from": p.class.ID, "to": next.ID})
+	wantStarted(withParent, p.ada, p.bob)
 
-	// Ada stays managed, in the teacher's other class.
-	parent.Do(JoinRace, Vars{"code": withPupils.InviteCode})
-	p.teacher.Do(addMember, Vars{"group": p.teacher.NewClass("8B").ID, "who": p.ada.ID})
-	p.teacher.Do(DeleteGroup, Vars{"group": p.class.ID})
-	wantSeated(withPupils, p.ada, p.teacher)
+	p.teacher.Do(RemoveMember, Vars{"group": next.ID, "who": p.bob.ID, "fate": "RELEASE"})
+	wantStarted(withReleased, p.teacher, p.ada)
 }
 
 func TestAManagedAccountHasNoSiteChatBoardOrStrangersGhost(t *testing.T) {
