@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rs/cors"
@@ -12,15 +13,37 @@ import (
 
 var originPattern = regexp.MustCompile(`^(\*|[a-z][a-z0-9+.-]*://[^/?#@\s]+)$`)
 
-// newOrigins returns the rule for which pages may call the API. No cookie
-// authorises a call, so CORS's credentials stay off.
-func newOrigins(allowed []string) (*cors.Cors, error) {
-	var origins []string
+var localHosts = []string{"localhost", "127.0.0.1", "[::1]"}
+
+// withLocalhost adds localhost, at any port, to some origins.
+func withLocalhost(origins []string) []string {
+	origins = slices.Clone(origins)
 	for _, scheme := range []string{"http://", "https://"} {
-		for _, host := range []string{"localhost", "127.0.0.1", "[::1]"} {
+		for _, host := range localHosts {
 			origins = append(origins, scheme+host, scheme+host+":*")
 		}
 	}
+	return origins
+}
+
+// newReturnOrigins returns the rule for where a sign-in with the provider may end. On a public site,
+// whatever listens on a visitor's own machine gets their identity only if the operator has listed it.
+func newReturnOrigins(allowed []string, publicURL string) (*cors.Cors, error) {
+	allowed = slices.DeleteFunc(slices.Clone(allowed), allowsStrangers)
+	site, err := url.Parse(publicURL)
+	if err != nil {
+		return nil, err
+	}
+	if publicURL == "" || slices.Contains(localHosts, strings.TrimSuffix(site.Host, ":"+site.Port())) {
+		return newOrigins(withLocalhost(allowed))
+	}
+	return newOrigins(append(allowed, publicURL)) // So the list is never empty.
+}
+
+// newOrigins returns the rule for which pages may call the API. No cookie
+// authorises a call, so CORS's credentials stay off. An empty list would allow all.
+func newOrigins(allowed []string) (*cors.Cors, error) {
+	var origins []string
 	for _, entry := range allowed {
 		origin := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(entry)), "/")
 		if origin == "" {

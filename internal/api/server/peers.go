@@ -5,13 +5,18 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/mastermind/mastermind/internal/api/limit"
 )
 
-// plainPerSocket is how many plain HTTP connections an address may keep for each socket that it may.
-// A browser opens up to six.
-const plainPerSocket = 6
+// plainPerAddress is how many plain HTTP connections an address may keep. A browser opens up to six beside
+// its socket. Connections fits the limit of open files, so half of it leaves files for the other addresses.
+func (l Limits) plainPerAddress() int {
+	return min(6*min(l.ConnectionsPerAddress, l.Connections), max(l.Connections/2, 500))
+}
 
 // capPeers returns an http.Server's ConnState that closes an address's connections past its cap, so that
 // one address cannot take all of the node's files. A connection that becomes a socket no longer counts.
@@ -19,7 +24,8 @@ func (s *Server) capPeers() func(net.Conn, http.ConnState) {
 	if s.config.NoRateLimit {
 		return nil
 	}
-	quota := limit.NewQuota("connections", math.MaxInt, plainPerSocket*min(s.limits.ConnectionsPerAddress, math.MaxInt/plainPerSocket))
+	quota := limit.NewQuota("connections", math.MaxInt, s.limits.plainPerAddress())
+	warning := rate.Sometimes{Interval: time.Minute}
 	var owners sync.Map
 	return func(conn net.Conn, state http.ConnState) {
 		switch state {
@@ -30,9 +36,12 @@ func (s *Server) capPeers() func(net.Conn, http.ConnState) {
 			}
 			if owner := (limit.Caller{Address: address}); quota.Take(owner, 1) == nil {
 				owners.Store(conn, owner)
-			} else {
-				conn.Close()
+				return
 			}
+			conn.Close()
+			warning.Do(func() {
+				s.logger.Warn("an address has too many connections: if it is your proxy, set --trusted-proxies", "address", address)
+			})
 		case http.StateHijacked, http.StateClosed:
 			if owner, wasCounted := owners.LoadAndDelete(conn); wasCounted {
 				quota.Release(owner.(limit.Caller), 1)

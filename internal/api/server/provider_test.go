@@ -7,6 +7,25 @@ import (
 	"testing"
 )
 
+func TestASignInOnAPublicSiteReturnsToLocalhostOnlyIfItIsListed(t *testing.T) {
+	for _, c := range []struct {
+		publicURL, listed string
+		want              bool
+	}{
+		{"", "", true}, {"http://localhost:8080", "", true}, {"http://[::1]", "", true},
+		{"https://game.example", "", false}, {"https://game.example", "*", false}, {"https://game.example", "http://localhost:*", true},
+	} {
+		origins, err := newReturnOrigins([]string{c.listed}, c.publicURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := &Server{config: Config{PublicURL: c.publicURL}, returnOrigins: origins}
+		if _, err := s.checkReturn(&http.Request{}, "http://localhost:5173/"); (err == nil) != c.want {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
 func FuzzASignInReturnsOnlyToAnAllowedOrigin(f *testing.F) {
 	for _, address := range []string{
 		"https://game.example/a?b#c", "HTTPS://a.school.example:443", "http://localhost:5173/", `https://other.example\.school.example`,

@@ -15,7 +15,6 @@ import (
 	"math"
 	"net"
 	"net/http"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -124,11 +123,11 @@ func New(config Config) (*Server, error) {
 	if err := checkRates(config.Schema.Directives); err != nil {
 		return nil, err
 	}
-	origins, err := newOrigins(config.AllowedOrigins)
+	origins, err := newOrigins(withLocalhost(config.AllowedOrigins))
 	if err != nil {
 		return nil, err
 	}
-	returnOrigins, err := newOrigins(slices.DeleteFunc(slices.Clone(config.AllowedOrigins), allowsStrangers))
+	returnOrigins, err := newReturnOrigins(config.AllowedOrigins, config.PublicURL)
 	if err != nil {
 		return nil, err
 	}

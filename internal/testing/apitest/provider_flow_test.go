@@ -155,7 +155,7 @@ func TestASignInReturnsOnlyToOriginsThatTheOperatorNamed(t *testing.T) {
 		c.Server.AllowedOrigins = []string{"*", "https://*", "https://*.test", "https://app.example", "https://*.school.example"}
 	})
 	public, browser := app.AddNode(withSite(site.Settings{PublicURL: "https://game.example"})), newSignInBrowser(t)
-	for _, page := range []string{"", "https://game.example/x", "HTTPS://App.example:443/x", "https://a.school.example", "http://localhost:5173/"} {
+	for _, page := range []string{"", "https://game.example/x", "HTTPS://App.example:443/x", "https://a.school.example"} {
 		if next := browser.start(public, page, ""); next == nil || next.Query().Get("redirect_uri") != "https://game.example/oidc/callback" {
 			t.Errorf("%q led to %v", page, next)
 		}
@@ -164,7 +164,7 @@ func TestASignInReturnsOnlyToOriginsThatTheOperatorNamed(t *testing.T) {
 		"https://other.example", "https://other.test", "//other.example", "/account", "http://app.example", "https://app.example.other.example",
 		"https://app.example@other.example", `https://other.example\@app.example`, `https://other.example\.school.example`,
 		"https://other.example/.school.example", "https://other.example#.school.example", "http://localhost:80@other.example",
-		"http://localhost:1.other.example", "javascript://app.example/%0aalert(1)", "https://app.example/" + strings.Repeat("a", 1000),
+		"http://localhost:5173/", "http://localhost:1.other.example", "javascript://app.example/%0aalert(1)", "https://app.example/" + strings.Repeat("a", 1000),
 	} {
 		if next := browser.start(public, page, ""); next != nil {
 			t.Errorf("%.50q led to %.50s", page, next)
