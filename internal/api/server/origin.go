@@ -35,13 +35,13 @@ func newReturnOrigins(allowed []string, publicURL string) (*cors.Cors, error) {
 		return nil, err
 	}
 	if publicURL == "" || slices.Contains(localHosts, strings.TrimSuffix(site.Host, ":"+site.Port())) {
-		return newOrigins(withLocalhost(allowed))
+		allowed = withLocalhost(allowed)
 	}
-	return newOrigins(append(allowed, publicURL)) // So the list is never empty.
+	return newOrigins(allowed)
 }
 
 // newOrigins returns the rule for which pages may call the API. No cookie
-// authorises a call, so CORS's credentials stay off. An empty list would allow all.
+// authorises a call, so CORS's credentials stay off.
 func newOrigins(allowed []string) (*cors.Cors, error) {
 	var origins []string
 	for _, entry := range allowed {
@@ -54,13 +54,17 @@ func newOrigins(allowed []string) (*cors.Cors, error) {
 		}
 		origins = append(origins, withoutDefaultPort(origin))
 	}
-	return cors.New(cors.Options{
+	options := cors.Options{
 		AllowedOrigins: origins,
 		AllowedMethods: []string{http.MethodGet, http.MethodPost},
 		AllowedHeaders: []string{"*"},
 		ExposedHeaders: []string{"X-Request-Id", "Retry-After"},
 		MaxAge:         7200,
-	}), nil
+	}
+	if len(origins) == 0 { // The library would allow all.
+		options.AllowOriginFunc = func(string) bool { return false }
+	}
+	return cors.New(options), nil
 }
 
 var boundedWildcard = regexp.MustCompile(`\*\.[^.]+\.[^.]|[^/]:\*/?$`)
