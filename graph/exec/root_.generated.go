@@ -3393,6 +3393,8 @@ type Tournament implements Node {
   latestPlayers(first: Int! = 30): [Standing!]! @public @cost(extra: 300, extraInPage: 1500)
   "Null unless the caller plays."
   me: Standing @private @cost(extra: 300, extraInPage: 1500)
+  "Whether a host removed the caller, who then cannot join."
+  wasRemoved: Boolean! @private @cost(extra: 300)
 }
 
 enum TournamentStatus {
@@ -5098,6 +5100,8 @@ func (ec *executionContext) childFields_Tournament(ctx context.Context, field gr
 		return ec.fieldContext_Tournament_latestPlayers(ctx, field)
 	case "me":
 		return ec.fieldContext_Tournament_me(ctx, field)
+	case "wasRemoved":
+		return ec.fieldContext_Tournament_wasRemoved(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Tournament", field.Name)
 }

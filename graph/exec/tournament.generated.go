@@ -854,6 +854,29 @@ func (ec *executionContext) fieldContext_Tournament_me(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Tournament_wasRemoved(ctx context.Context, field graphql.CollectedField, obj *tournament.Tournament) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tournament_wasRemoved(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WasRemoved(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Tournament_wasRemoved(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tournament", field, true, false, "Boolean")
+}
+
 func (ec *executionContext) _TournamentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Page[*tournament.Tournament]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1745,6 +1768,12 @@ func (ec *executionContext) _Tournament(ctx context.Context, sel ast.SelectionSe
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Tournament_me(ctx, field, obj)
+				})
+		case "wasRemoved":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Tournament_wasRemoved(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

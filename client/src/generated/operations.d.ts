@@ -1984,7 +1984,7 @@ export type TournamentDetailsQueryVariables = Schema.Exact<{
 }>;
 
 
-export type TournamentDetailsQuery = { tournament: { createdAt: string, startsAt: string | null, breakSeconds: number | null, isHost: boolean, joinCode: string | null, id: string, version: number, name: string, status: Schema.TournamentStatus, playerCount: number, rounds: Array<{ id: string, number: number, kind: Schema.GameKind, difficulty: Schema.Difficulty | null, seconds: number, opensAt: string | null, closesAt: string | null, isClosed: boolean, isSpoiled: boolean, started: number, finished: number, rules:
+export type TournamentDetailsQuery = { tournament: { wasRemoved: boolean, createdAt: string, startsAt: string | null, breakSeconds: number | null, isHost: boolean, joinCode: string | null, id: string, version: number, name: string, status: Schema.TournamentStatus, playerCount: number, rounds: Array<{ id: string, number: number, kind: Schema.GameKind, difficulty: Schema.Difficulty | null, seconds: number, opensAt: string | null, closesAt: string | null, isClosed: boolean, isSpoiled: boolean, started: number, finished: number, rules:
         | { rounds: number, roundSeconds: number, breakSeconds: number }
         | { value: any }
         | { codeLength: number, colors: number, maxGuesses: number, allowRepeats: boolean, hintAfter: number }

@@ -3699,6 +3699,8 @@ export type Tournament = Node & {
   status: TournamentStatus;
   /** Of two copies, keep the higher. */
   version: Scalars['Int']['output'];
+  /** Whether a host removed the caller, who then cannot join. */
+  wasRemoved: Scalars['Boolean']['output'];
 };
 
 

@@ -37,7 +37,7 @@ export const TournamentPage = gql`fragment TournamentPage on TournamentConnectio
 
 /** @type {Typed["TournamentDetailsQuery"]} */
 export const tournament = gql`query TournamentDetails($id: ID!) {
-  tournament(id: $id) { ...${Tournament} rounds { rules { ...${Rules} } } }
+  tournament(id: $id) { ...${Tournament} wasRemoved rounds { rules { ...${Rules} } } }
 }`;
 
 /** @type {Typed["MyStandingQuery"]} Ask it once after each round. */

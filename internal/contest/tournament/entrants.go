@@ -37,6 +37,16 @@ func stateOf(ctx context.Context, q postgres.Querier, id, playerID uuid.UUID) (s
 	return states[0], nil
 }
 
+// WasRemoved reports whether a host removed the caller.
+func (t *Tournament) WasRemoved(ctx context.Context) (bool, error) {
+	viewer, err := account.Viewer(ctx)
+	if err != nil || viewer == uuid.Nil {
+		return false, err
+	}
+	own, err := stateOf(ctx, t.service.db, t.ID, viewer)
+	return own == removed, err
+}
+
 // Join enters the caller in the tournament that has a code, or an id.
 func (s *Service) Join(ctx context.Context, code *string, id *uuid.UUID) (*Tournament, error) {
 	caller, err := account.Caller(ctx)

@@ -18,6 +18,8 @@ func TestThoseWhoLeaveATournamentCanComeBackAndThoseWhoAreRemovedCannot(t *testi
 	ada.Do(removeEntrant, Vars{"id": c.id, "who": ada.ID}).Want(Is{
 		standingNames: []string{"Bob", "Cyd"}, standingPoints: []int{1000, 500}, "me": nil, "joinCode": nil, "rounds.0.finished": 2,
 	})
+	const wasRemoved = `query($id: ID!) { tournament(id: $id) { wasRemoved } }`
+	ada.Do(wasRemoved, c.vars()).Want(Is{"wasRemoved": false})
 	ada.Do(joinTournament, c.vars())
 	c.awaitStatus("BREAK")
 	c.seenBy(host).Want(whole)
@@ -26,6 +28,8 @@ func TestThoseWhoLeaveATournamentCanComeBackAndThoseWhoAreRemovedCannot(t *testi
 	host.Do(removeEntrant, Vars{"id": c.id, "who": ada.ID})
 	ada.Do(removeEntrant, Vars{"id": c.id, "who": ada.ID})
 	wantReason(ada, "CANNOT_JOIN_TOURNAMENT", joinTournament, Vars{"code": c.code})
+	ada.Do(wasRemoved, c.vars()).Want(Is{"wasRemoved": true})
+	bob.Do(wasRemoved, c.vars()).Want(Is{"wasRemoved": false})
 	app.Win(ada, games[0])
 	app.Win(cyd, games[2])
 	host.Do(closeRound, c.round(2)).Want(Is{standingNames: []string{"Cyd", "Bob"}, standingPoints: []int{1500, 1000}})

@@ -125,6 +125,9 @@ test("a pupil joins from a notice or by a link, and the host can remove one", as
   await press(teacher, "Remove Ben");
   await press(teacher, "Remove");
   await see(ben, "You are no longer in this tournament.");
+  await ben.reload();
+  await see(ben, "You are no longer in this tournament.");
+  assert.equal(await button(ben, "Join").count(), 0);
 
   const stranger = await site.visit(t, teacher.url().replace("/tournament/", "/projector/"));
   await seeHeading(stranger, "There is no such tournament");

@@ -40,7 +40,7 @@ export function betweenRounds(watched, place, signal) {
     const round = currentRound(tournament);
     card.hidden = status === "ROUND" && Boolean(standing);
 
-    const isOut = wasPlayer && !standing;
+    const isOut = tournament.wasRemoved || (wasPlayer && !standing);
     paint(news, [status, round?.number, round?.isSpoiled, standing, isCurrent, status !== "LOBBY" && playerCount], () => [
       h("h2", {}, headline(tournament, standing)),
       round?.isSpoiled && h("p", {}, "The server was down, so that round gives no points."),

@@ -11,8 +11,8 @@ import { hasEnded, scoredRounds } from "./rounds.js";
 const TOP = 10;
 
 /**
- * @typedef {Tournament & { standings?: { nodes: Standing[] }, latestPlayers?: { id: string, name: string }[] }} ShownTournament
- *   Its `me` is as the page found it. The lists come with the first update.
+ * @typedef {Tournament & { wasRemoved: boolean, standings?: { nodes: Standing[] }, latestPlayers?: { id: string, name: string }[] }} ShownTournament
+ *   Its `me` and `wasRemoved` are as the page found them. The lists come with the first update.
  * @typedef {NonNullable<Awaited<ReturnType<typeof watchTournament>>>} WatchedTournament
  */
 
