@@ -76,7 +76,7 @@ var strangerPairs = `
 		WHERE race_id = $1 AND NOT (SELECT is_bot FROM players WHERE id = player_id)
 			AND (SELECT status = 'LOBBY' FROM races WHERE id = $1))
 	SELECT a.id, b.id FROM person a, person b
-	WHERE CASE WHEN a.id <> b.id AND (a.is_managed OR b.is_managed) THEN NOT ` + group.Share("a.id", "b.id") + ` END
+	WHERE ` + group.AreStrangers("a", "b") + `
 	ORDER BY a.is_managed, a.seat DESC`
 
 type pair struct{ A, B uuid.UUID }

@@ -61,6 +61,13 @@ func MayMeet(a, b string) string {
 	return `(NOT (` + account.IsManaged(a) + ` OR ` + account.IsManaged(b) + `) OR ` + Share(a, b) + `)`
 }
 
+// AreStrangers returns the SQL condition that the people in two rows may not meet. The rows have the columns id and is_managed,
+// so that a query about many pairs looks up each account once.
+func AreStrangers(a, b string) string {
+	return `CASE WHEN ` + a + `.id <> ` + b + `.id AND (` + a + `.is_managed OR ` + b + `.is_managed)
+		THEN NOT ` + Share(a+".id", b+".id") + ` END`
+}
+
 // FirstStranger returns an SQL query on $1, some people in order, and $2, those among them who are new. It selects the first
 // new one who may not meet someone before them, and whether that new one is a managed account. It selects no row if all is well.
 func FirstStranger() string {
@@ -69,8 +76,7 @@ func FirstStranger() string {
 			SELECT id, n, ` + account.IsManaged("listed.id") + ` AS is_managed FROM unnest($1::uuid[]) WITH ORDINALITY listed (id, n)
 		)
 		SELECT id, is_managed FROM person newcomer WHERE id = any($2) AND EXISTS (
-			SELECT FROM person earlier WHERE earlier.n < newcomer.n AND earlier.id <> newcomer.id
-				AND CASE WHEN earlier.is_managed OR newcomer.is_managed THEN NOT ` + Share("newcomer.id", "earlier.id") + ` END)
+			SELECT FROM person earlier WHERE earlier.n < newcomer.n AND ` + AreStrangers("newcomer", "earlier") + `)
 		ORDER BY n LIMIT 1`
 }
 
