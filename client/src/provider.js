@@ -134,7 +134,8 @@ export class ProviderSignIn {
       if (session.player?.id !== player.id) throw refusal("UNAUTHENTICATED", "SESSION_ENDED", "The session has ended. Sign in again.");
       return this.#http.send(request, token);
     });
-    session.updatePlayer(valueOf(result).player);
+    const account = valueOf(result);
+    session.updatePlayer(account.player, account.version);
   }
 }
 

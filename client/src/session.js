@@ -147,7 +147,8 @@ export class SessionKeeper extends Emitter {
   async rename(displayName) {
     const request = { query: textOf(accounts.updateProfile), variables: { displayName } };
     await this.ensure();
-    this.updatePlayer(valueOf(await this.authorized((token) => this.#http.send(request, token))).player);
+    const { player, version } = valueOf(await this.authorized((token) => this.#http.send(request, token)));
+    this.updatePlayer(player, version);
   }
 
   /**
@@ -180,10 +181,17 @@ export class SessionKeeper extends Emitter {
     this.#sync();
   }
 
-  /** @param {Player} player The current player, as the server last described them. */
-  updatePlayer(player) {
+  /**
+   * Keeps a description of the current player, unless a later one has overtaken it.
+   * @param {Player} player
+   * @param {number} version That of the account which it came with.
+   */
+  updatePlayer(player, version) {
     const session = this.#load();
-    if (session?.account.player.id === player.id) this.set({ ...session, account: { player } });
+    if (session?.account.player.id !== player.id || version < session.account.version) return;
+    // A needless write could land on a session that another tab has just stored.
+    if (JSON.stringify(player) === JSON.stringify(session.account.player)) this.#sync();
+    else this.set({ ...session, account: { version, player } });
   }
 
   /** Returns an access token that is not known to have expired, or undefined without a session. */

@@ -93,8 +93,12 @@ export declare class SessionKeeper extends Emitter<Events> {
     change<Variables>(operation: Operation<Record<string, Session | boolean>, Variables>, variables: NoInfer<Variables>): Promise<void>;
     /** @param {Session | null} session One that was got some other way, or null to forget the current one. */
     set(session: Session | null): void;
-    /** @param {Player} player The current player, as the server last described them. */
-    updatePlayer(player: Player): void;
+    /**
+     * Keeps a description of the current player, unless a later one has overtaken it.
+     * @param {Player} player
+     * @param {number} version That of the account which it came with.
+     */
+    updatePlayer(player: Player, version: number): void;
     /** Returns an access token that is not known to have expired, or undefined without a session. */
     accessToken(): Promise<string | undefined>;
     /**

@@ -6,7 +6,7 @@ type Operation<Data, Variables = any> = { toString(): string; __apiType?: (varia
 
 export type PlayerFragment = { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean };
 
-export type SessionFragment = { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
+export type SessionFragment = { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
 
 export type MeQueryVariables = Schema.Exact<{ [key: string]: never; }>;
 
@@ -18,7 +18,7 @@ export type SignInAsGuestMutationVariables = Schema.Exact<{
 }>;
 
 
-export type SignInAsGuestMutation = { signInAsGuest: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type SignInAsGuestMutation = { signInAsGuest: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type SignUpMutationVariables = Schema.Exact<{
   username: Schema.Scalars['String']['input'];
@@ -28,7 +28,7 @@ export type SignUpMutationVariables = Schema.Exact<{
 }>;
 
 
-export type SignUpMutation = { signUp: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type SignUpMutation = { signUp: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type SignInMutationVariables = Schema.Exact<{
   username: Schema.Scalars['String']['input'];
@@ -36,14 +36,14 @@ export type SignInMutationVariables = Schema.Exact<{
 }>;
 
 
-export type SignInMutation = { signIn: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type SignInMutation = { signIn: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type RefreshSessionMutationVariables = Schema.Exact<{
   refreshToken: Schema.Scalars['String']['input'];
 }>;
 
 
-export type RefreshSessionMutation = { refreshSession: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type RefreshSessionMutation = { refreshSession: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type ChangePasswordMutationVariables = Schema.Exact<{
   currentPassword: Schema.Scalars['String']['input'];
@@ -51,7 +51,7 @@ export type ChangePasswordMutationVariables = Schema.Exact<{
 }>;
 
 
-export type ChangePasswordMutation = { changePassword: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type ChangePasswordMutation = { changePassword: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type CreateRecoveryCodeMutationVariables = Schema.Exact<{
   password?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
@@ -66,14 +66,14 @@ export type RecoverAccountMutationVariables = Schema.Exact<{
 }>;
 
 
-export type RecoverAccountMutation = { recoverAccount: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type RecoverAccountMutation = { recoverAccount: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type UpdateProfileMutationVariables = Schema.Exact<{
   displayName: Schema.Scalars['String']['input'];
 }>;
 
 
-export type UpdateProfileMutation = { updateProfile: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
+export type UpdateProfileMutation = { updateProfile: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
 
 export type SignOutMutationVariables = Schema.Exact<{
   everywhere: Schema.Scalars['Boolean']['input'];
@@ -1202,7 +1202,7 @@ export type SignInWithIdTokenMutationVariables = Schema.Exact<{
 }>;
 
 
-export type SignInWithIdTokenMutation = { signInWithIdToken: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type SignInWithIdTokenMutation = { signInWithIdToken: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type LinkIdTokenMutationVariables = Schema.Exact<{
   idToken: Schema.Scalars['String']['input'];
@@ -1210,7 +1210,7 @@ export type LinkIdTokenMutationVariables = Schema.Exact<{
 }>;
 
 
-export type LinkIdTokenMutation = { linkIdToken: { hasProvider: boolean, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
+export type LinkIdTokenMutation = { linkIdToken: { hasProvider: boolean, version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } };
 
 export type UnlinkProviderMutationVariables = Schema.Exact<{
   password: Schema.Scalars['String']['input'];
@@ -1689,7 +1689,7 @@ export type SignInExternalMutationVariables = Schema.Exact<{
 }>;
 
 
-export type SignInExternalMutation = { signInExternal: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
+export type SignInExternalMutation = { signInExternal: { accessToken: string, accessTokenExpiresAt: string, refreshToken: string, account: { version: number, player: { id: string, username: string | null, displayName: string, isGuest: boolean, isBot: boolean, isModerator: boolean } } } };
 
 export type PlayerByExternalIdQueryVariables = Schema.Exact<{
   externalId: Schema.Scalars['String']['input'];

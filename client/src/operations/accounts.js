@@ -7,7 +7,7 @@ export const Player = gql`fragment Player on Player { id username displayName is
 
 /** @type {Typed["SessionFragment"]} */
 export const Session = gql`fragment Session on Session {
-  accessToken accessTokenExpiresAt refreshToken account { player { ...${Player} } }
+  accessToken accessTokenExpiresAt refreshToken account { version player { ...${Player} } }
 }`;
 
 /** @type {Typed["MeQuery"]} */
@@ -50,7 +50,7 @@ export const recoverAccount = gql`mutation RecoverAccount($code: String!, $newPa
 
 /** @type {Typed["UpdateProfileMutation"]} */
 export const updateProfile = gql`mutation UpdateProfile($displayName: String!) {
-  updateProfile(displayName: $displayName) { player { ...${Player} } }
+  updateProfile(displayName: $displayName) { version player { ...${Player} } }
 }`;
 
 /** @type {Typed["SignOutMutation"]} */

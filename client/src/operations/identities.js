@@ -18,7 +18,7 @@ export const signInWithIdToken = gql`mutation SignInWithIdToken($idToken: String
 
 /** @type {Typed["LinkIdTokenMutation"]} */
 export const linkIdToken = gql`mutation LinkIdToken($idToken: String!, $password: String) {
-  linkIdToken(idToken: $idToken, password: $password) { hasProvider player { ...${Player} } }
+  linkIdToken(idToken: $idToken, password: $password) { hasProvider version player { ...${Player} } }
 }`;
 
 /** @type {Typed["UnlinkProviderMutation"]} */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { startServer } from "../support/server.js";
 import { waitFor } from "../support/wait.js";
 import { NO_REPEATS, answerDialog, fillIn, guess, press, see, seeHeading, seeTurns, startCustom } from "./actions.js";
 import { sessionOf, useSite } from "./site.js";
@@ -35,6 +36,43 @@ test("two tabs share a game and refresh its tokens unseen", async (t) => {
   await guess(first, [2, 2, 2, 2]);
   await seeTurns(second, 3);
   assert.equal((await playerOf(second)).id, id);
+});
+
+test("a copy of the account that comes late undoes neither a sign-up nor a new name", async (t) => {
+  // Here a token lasts, so that no refresh brings a copy of its own.
+  const node = await startServer(["--no-rate-limit"], site.server);
+  const page = await site.visit(t, "/", { node });
+  t.after(() => node.close());
+  await startCustom(page, NO_REPEATS);
+  await guess(page, [0, 0, 0, 0]);
+  const held = [];
+  await page.routeWebSocket(/graphql/, (socket) => {
+    socket.connectToServer().onMessage((text) => {
+      const name = JSON.parse(text).payload?.data?.accountUpdated?.player.displayName;
+      if (name) held.push({ name, deliver: (newName) => socket.send(text.replace(name, newName ?? name)) });
+      else socket.send(text);
+    });
+  });
+  await page.goto("/account");
+  await waitFor("the guest's account", () => held.length > 0);
+  await signUp(page, { Username: "late", Password: "first password", "Make a recovery code, in case I forget": false });
+  await see(page, "Signed in as late.");
+  await submit(page, "Your name", { "Display name": "Second" }, "Save name");
+  await waitFor("the new name", async () => held.at(-1).name === "Second" && (await playerOf(page)).displayName === "Second");
+
+  await page.evaluate(() => {
+    const { setItem } = Storage.prototype;
+    window.storedNames = new Set(["Second"]);
+    Storage.prototype.setItem = function (key, value) {
+      if (key === "mastermind.session") window.storedNames.add(JSON.parse(value).account.player.displayName);
+      setItem.call(this, key, value);
+    };
+  });
+  // The last copy is marked, to tell when the page has had them all.
+  for (const { deliver } of held.slice(0, -1)) deliver();
+  held.at(-1).deliver("Last");
+  await page.getByRole("link", { name: "Account: Last" }).waitFor();
+  assert.deepEqual(await page.evaluate(() => [...window.storedNames]), ["Second", "Last"]);
 });
 
 test("a guest signs up, moves to another device, changes name and password, and deletes the account", async (t) => {
