@@ -55,8 +55,8 @@ test("an added kind is named, and its daily and its races lead to its own page",
 
   const rival = newClient(t);
   const race = await rival.call(races.createRace, { input: { kind: "VAULT", isPublic: true, countdownSeconds: 0, rules: { tries: 1 } } });
-  await rival.call(social.invite, { raceId: race.id, playerId: (await sessionOf(page)).account.player.id });
   await follow(page, "Races");
+  await rival.call(social.invite, { raceId: race.id, playerId: (await sessionOf(page)).account.player.id });
   await see(page, "invites you to The Vault, custom");
   await press(page.getByRole("main"), "Accept");
   await page.getByRole("list", { name: "Players" }).waitFor();
