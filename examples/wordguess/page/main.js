@@ -15,7 +15,11 @@ const Rivals = gql`fragment Rivals on Race {
 /** The game on the page, which keeps itself up to date. */
 let live;
 let draft = "";
-let isBusy = false;
+/** The row that the draft was sent for. An update can bring that row before the reply does. */
+let sentRow = -1;
+/** What went wrong. It stays until the next key, or the game's end. */
+let complaint = "";
+let lastAction = Promise.resolve();
 
 const isMine = () => !live || live.state.player.id === client.session.player?.id;
 const canPlay = () => isMine() && (!live || live.state.status === "ACTIVE");
@@ -23,7 +27,10 @@ const canPlay = () => isMine() && (!live || live.state.status === "ACTIVE");
 function follow(game) {
   history.replaceState(null, "", `?game=${game.id}`);
   live = client.customGame(game);
-  live.subscribe(() => draw(), complain);
+  live.subscribe(({ status }) => {
+    if (status !== "ACTIVE") complaint = "";
+    draw();
+  }, complain);
   if (game.challenge) Object.assign($("results"), { href: `/challenge/${game.challenge.id}`, textContent: "See the challenge", hidden: false });
   if (!game.race) return;
   Object.assign($("results"), { href: `/race/${game.race.id}`, hidden: false });
@@ -34,32 +41,44 @@ function follow(game) {
 }
 
 async function guess() {
-  if (draft.length < LETTERS) return draw("A guess has five letters.");
+  if (draft.length < LETTERS) throw new Error("A guess has five letters.");
   if (!live) follow(await client.call(games.startGame, { kind }));
-  await live.play({ word: draft });
+  sentRow = live.state.view.rows.length;
+  await live.play({ word: draft }).finally(() => (sentRow = -1));
   draft = "";
-  draw();
 }
 
 /** @param {string} key */
 function press(key) {
-  if (isBusy || !canPlay()) return;
-  if (key === "Enter") return void attempt(guess);
-  draft = key === "Backspace" ? draft.slice(0, -1) : (draft + key.toLowerCase()).slice(0, LETTERS);
-  draw();
+  inTurn(async () => {
+    if (!canPlay()) return;
+    complaint = "";
+    if (key === "Backspace") draft = draft.slice(0, -1);
+    else if (key !== "Enter") draft = (draft + key.toLowerCase()).slice(0, LETTERS);
+    else if (draft) await guess();
+    draw();
+  });
 }
 
-/** Runs one action at a time, so that a double click sends one call. */
-async function attempt(action) {
-  if (isBusy) return;
-  isBusy = true;
-  await action().catch(complain);
-  isBusy = false;
+/**
+ * Runs one action at a time, so that keys typed on a slow network wait for the guess before them.
+ * @param {() => Promise<void>} action
+ */
+function inTurn(action) {
+  lastAction = lastAction.then(action).catch(complain);
+}
+
+/** @param {Promise<{ id: string }>} race */
+async function openLobby(race) {
+  $("host").disabled = $("quick").disabled = true;
+  await race.then(({ id }) => location.assign(`/race/${id}`), complain);
+  $("host").disabled = $("quick").disabled = false;
 }
 
 /** @param {Error} error A refusal's message is written for players. */
 function complain(error) {
-  draw(error.message);
+  complaint = error.message;
+  draw();
 }
 
 function news() {
@@ -71,12 +90,13 @@ function news() {
   return answer ? `The word was ${answer.toUpperCase()}.` : "Not solved. The word shows when everyone is done.";
 }
 
-function draw(message = news()) {
+function draw() {
   const { view, publicView, rules, status = "ACTIVE" } = live?.state ?? {};
   const rows = (view ?? publicView)?.rows ?? [];
   const isPlaying = isMine() && (status === "ACTIVE" || status === "WAITING");
-  $("message").textContent = message;
-  $("board").replaceChildren(...boardOf(canPlay() ? [...rows, { word: draft }] : rows, rules?.value.guesses ?? 6));
+  const showsDraft = canPlay() && (sentRow < 0 || sentRow === rows.length);
+  $("message").textContent = complaint || news();
+  $("board").replaceChildren(...boardOf(showsDraft ? [...rows, { word: draft }] : rows, rules?.value.guesses ?? 6));
   keyboardOf($("keyboard"), rows, press);
   $("keyboard").hidden = !isPlaying;
   $("again").hidden = isPlaying;
@@ -90,15 +110,14 @@ addEventListener("keydown", (event) => {
   if (/^([a-z]|Enter|Backspace)$/i.test(event.key)) press(event.key);
 });
 
-const openLobby = ({ id }) => location.assign(`/race/${id}`);
-$("host").onclick = () => attempt(() => client.call(races.createRace, { input: { kind } }).then(openLobby));
-$("quick").onclick = () => attempt(() => client.call(races.quickRace, { kind }).then(openLobby));
+$("host").onclick = () => openLobby(client.call(races.createRace, { input: { kind } }));
+$("quick").onclick = () => openLobby(client.call(races.quickRace, { kind }));
 $("again").onclick = () => location.assign(location.pathname);
 
 const gameId = new URLSearchParams(location.search).get("game");
 draw();
 if (gameId) {
-  attempt(async () => {
+  inTurn(async () => {
     const game = await client.call(games.game, { gameId });
     if (game?.kind !== kind) throw new Error("There is no such game. Type a word to start a new one.");
     follow(game);

@@ -56,13 +56,25 @@ test("a visitor plays alone on a phone, is told of a word that is none, and relo
 
   // The word is known now, so a copy of the puzzle can be won.
   const answer = (await page.getByRole("status").textContent()).slice(-6, -1).toLowerCase();
-  await page.goto(`/challenge/wordguess${new URL(page.url()).search}`);
-  const friend = await site.visit(t, page.url());
+  const friend = await site.visit(t, `/challenge/wordguess${new URL(page.url()).search}`);
   await press(friend, "Start");
   await friend.waitForURL(/\/games\/wordguess\/\?game=/);
   await friend.waitForLoadState("networkidle");
   await guess(friend, answer);
   await see(friend, "Solved in 1!");
+});
+
+test("keys that are typed before an answer comes are kept, and Enter twice sends one guess", async (t) => {
+  const page = await site.visit(t, "/games/wordguess/", { roundTripMs: 0 });
+  await site.networkOf(page).stalled(() => page.keyboard.type("tares\n\nlions\nzzzzz\n"));
+  await see(page, "That is not a five-letter word in the list.");
+  assert.deepEqual(await page.locator("#board .row").allTextContents(), ["tares", "lions", "zzzzz", "", "", ""]);
+
+  // An update leaves the refusal on the page.
+  const move = 'mutation($id: ID!) { playMove(gameId: $id, move: { word: "ducks" }, moveNumber: 3) { id } }';
+  await (await site.callerOf(page))(move, { id: new URL(page.url()).searchParams.get("game") });
+  await page.locator(MARKED).nth(2).waitFor();
+  assert.equal(await page.getByRole("status").textContent(), "That is not a five-letter word in the list.");
 });
 
 test("a finished game becomes a challenge, which is played on the game's own page", async (t) => {
