@@ -134,8 +134,7 @@ export class ProviderSignIn {
       if (session.player?.id !== player.id) throw refusal("UNAUTHENTICATED", "SESSION_ENDED", "The session has ended. Sign in again.");
       return this.#http.send(request, token);
     });
-    const account = valueOf(result);
-    session.updatePlayer(account.player, account.version);
+    session.updatePlayer(valueOf(result));
   }
 }
 

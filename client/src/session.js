@@ -147,8 +147,7 @@ export class SessionKeeper extends Emitter {
   async rename(displayName) {
     const request = { query: textOf(accounts.updateProfile), variables: { displayName } };
     await this.ensure();
-    const { player, version } = valueOf(await this.authorized((token) => this.#http.send(request, token)));
-    this.updatePlayer(player, version);
+    this.updatePlayer(valueOf(await this.authorized((token) => this.#http.send(request, token))));
   }
 
   /**
@@ -183,10 +182,9 @@ export class SessionKeeper extends Emitter {
 
   /**
    * Keeps a description of the current player, unless a later one has overtaken it.
-   * @param {Player} player
-   * @param {number} version That of the account which it came with.
+   * @param {Session["account"]} account
    */
-  updatePlayer(player, version) {
+  updatePlayer({ player, version }) {
     const session = this.#load();
     if (session?.account.player.id !== player.id || version < session.account.version) return;
     // A needless write could land on a session that another tab has just stored.

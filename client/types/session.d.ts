@@ -95,10 +95,9 @@ export declare class SessionKeeper extends Emitter<Events> {
     set(session: Session | null): void;
     /**
      * Keeps a description of the current player, unless a later one has overtaken it.
-     * @param {Player} player
-     * @param {number} version That of the account which it came with.
+     * @param {Session["account"]} account
      */
-    updatePlayer(player: Player, version: number): void;
+    updatePlayer({ player, version }: Session["account"]): void;
     /** Returns an access token that is not known to have expired, or undefined without a session. */
     accessToken(): Promise<string | undefined>;
     /**

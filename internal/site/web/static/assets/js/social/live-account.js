@@ -49,7 +49,7 @@ function listen() {
 function accept(update) {
   if (!update || update.id !== session.player?.id || update.version < (account?.version ?? 0)) return;
   // The name may have been changed on another device.
-  session.updatePlayer(update.player, update.version);
+  session.updatePlayer(update);
   show(update);
 }
 
